@@ -136,9 +136,15 @@ def _enter(
         if given.name in held:
             marked.held[key] = held[given.name]
         elif given.question and given.judgement:
-            verdict = given.judgement.verdict
+            question, verdict = given.question, given.judgement.verdict
             marked.rulings[key] = Ruling(
-                given.question.id, verdict.outcome, verdict.message, list(verdict.mistakes)
+                question.id,
+                verdict.outcome,
+                verdict.message,
+                list(verdict.mistakes),
+                question.lesson,
+                question.objective,
+                question.source,
             )
         elif given.is_test and given.score is None:
             marked.flags.append(f"{given.name} gave a value that cannot be its score")

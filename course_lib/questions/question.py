@@ -70,6 +70,11 @@ class Question:
     def variable(self) -> str:
         return self.answer.variable(self.id)
 
+    @property
+    def source(self) -> str:
+        """The id that its author gave it."""
+        return self.id
+
     def case(self, student_id: str = "") -> Case:
         given = self.given
         if self.draw:

@@ -115,8 +115,15 @@ def result(name, *cells, path=None, **fields):
     return StudentResult(name, name, "graded", score, len(cells), notebooks=(notebook,), **fields)
 
 
+def about(question):
+    found = bank.find(question)
+    return found.lesson, found.objective, found.source
+
+
 def answered(question, *mistakes):
-    ruling = Ruling(question, "wrong" if mistakes else "right", "", list(mistakes))
+    ruling = Ruling(
+        question, "wrong" if mistakes else "right", "", list(mistakes), *about(question)
+    )
     return CellResult("book", question, float(not mistakes), 1, False, False, "", ruling)
 
 
@@ -187,7 +194,7 @@ def test_a_comment_is_markdown_and_its_html_stays_text(tmp_path):
 def test_the_verdict_stays_unless_the_instructors_mark_contradicts_it(
     tmp_path, outcome, score, is_shown
 ):
-    ruling = Ruling("r2-zero", outcome, "The checker's words.", [])
+    ruling = Ruling("r2-zero", outcome, "The checker's words.", [], *about("r2-zero"))
     page = words(page_with(tmp_path, CellResult("book", "q", score, 1, False, True, "", ruling)))
     assert "Your instructor set this mark." in page
     assert ("The checker's words." in page) == is_shown

@@ -15,11 +15,13 @@ from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import find_all_files
 
+from course_lib.content import bank
 from course_lib.errors import InputError
 from course_lib.grading.rebuilding.edits import edited_since_release
 from course_lib.grading.rebuilding.installation import marking_files, versions
 from course_lib.grading.rebuilding.matching import grade_id
 from course_lib.grading.rebuilding.rebuild import Template
+from course_lib.questions.question import Question
 from course_lib.text.lists import listed
 
 
@@ -31,6 +33,11 @@ class Assignment:
     files: dict[str, Path]
     # Those of them that the tests need and the students were not given.
     private: frozenset[str] = frozenset()
+
+    @property
+    def questions(self) -> Mapping[str, Question]:
+        """By the id that the notebooks check."""
+        return bank.all_questions()
 
     def digest(self) -> str:
         """It changes with anything that could change a mark: code, data or a library."""

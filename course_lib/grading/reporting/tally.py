@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from course_lib.checking.mistakes import MISTAKES
-from course_lib.content import bank
 from course_lib.grading.classroom.results import CellResult, StudentResult
 
 
@@ -33,8 +32,7 @@ class MistakeTally:
 
 
 def lesson_of(cell: CellResult) -> int | None:
-    question = bank.all_questions().get(cell.ruling.question) if cell.ruling else None
-    return question.lesson if question else None
+    return cell.ruling.lesson if cell.ruling else None
 
 
 def slips_in(cell: CellResult) -> list[str]:

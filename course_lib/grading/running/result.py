@@ -7,11 +7,16 @@ from dataclasses import dataclass, field
 class Ruling:
     """The verdict on a course question, reached outside the student's process."""
 
+    # As the notebook names it.
     question: str
     # These three are the verdict's own.
     outcome: str
     message: str
     mistakes: list[str]
+    # What it tests, and its id in the bank, the drills or the class's own questions.
+    lesson: int
+    objective: int
+    source: str
 
 
 @dataclass
