@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from course_lib.checking.cell_history import CellError, Origin, State, cell_history, stopped
 from course_lib.checking.verdict import Outcome, Verdict
-from course_lib.checkpoints.contents import Contents, contents_of
+from course_lib.checkpoints.contents import Asked, contents_of
 from course_lib.checkpoints.notebook_format import MARKDOWN_OUTPUT
 from course_lib.checkpoints.outputs import OBSERVATION_MIME, CellOutput, Screen
 from course_lib.checkpoints.summary import Standing, answers_in, marks_by_lesson
@@ -123,7 +123,7 @@ class Checkpoint:
         """Add up every question in the notebook, whether or not its check has been run."""
         grading = _grading()
         if grading:
-            contents = Contents(dict.fromkeys(self._verdicts))
+            contents = Asked(dict.fromkeys(self._verdicts))
         else:
             contents = contents_of(self.name, self._notebook, list(self._verdicts))
         questions = list(map(bank.find, contents.numbers))

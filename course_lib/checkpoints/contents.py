@@ -11,22 +11,22 @@ from course_lib.content import bank
 from course_lib.materials import EXERCISES
 
 
-class Contents(NamedTuple):
+class Asked(NamedTuple):
     # Each question's id, and its number if a heading gives one.
     numbers: dict[str, int | None]
     # False if the notebook's file was not found, and the course's copy was read instead.
     from_own_file: bool = True
 
 
-def contents_of(name: str, namespace: Mapping[str, Any], checked: list[str]) -> Contents:
+def contents_of(name: str, namespace: Mapping[str, Any], checked: list[str]) -> Asked:
     """The questions in the saved notebook, and then any others that have been checked."""
     saved = (found for path in _own_paths(name, namespace) if (found := _asked_in(path, name)))
     if own := next(saved, None):
-        return Contents(own | {each: own.get(each) for each in checked})
+        return Asked(own | {each: own.get(each) for each in checked})
     shipped = _asked_in(EXERCISES / name / f"{name}.ipynb", name)
     if set(checked) & set(map(bank.predecessor, shipped)):
         shipped = {bank.predecessor(each) or each: None for each in shipped}
-    return Contents(shipped | {each: shipped.get(each) for each in checked}, from_own_file=False)
+    return Asked(shipped | {each: shipped.get(each) for each in checked}, from_own_file=False)
 
 
 def _own_paths(name: str, namespace: Mapping[str, Any]) -> Iterator[Path]:

@@ -24,7 +24,7 @@ class RowColumn(NamedTuple):
     after: tuple["RowColumn", ...] = ()
 
 
-class Scale(NamedTuple):
+class Divisor(NamedTuple):
     """A divisor that is the same for every model."""
 
     # All the working that follows the table.
@@ -37,7 +37,7 @@ class Recipe(NamedTuple):
     cost: RowColumn
     pool: Literal["mean", "total", "median", "largest"]
     root: bool = False
-    scale: Scale | None = None
+    scale: Divisor | None = None
 
     @property
     def plain_average(self) -> bool:
@@ -203,13 +203,13 @@ def _adjusted_steps(rows: Rows, n_features: int) -> list[str]:
     ]
 
 
-OVER_TOTAL = Scale(_wape_steps, RowColumn("size of actual", lambda rows: abs(rows.actual)))
-OVER_NAIVE_ERROR = Scale(_mase_steps, None)
-OVER_TARGET_SIZE = Scale(
+OVER_TOTAL = Divisor(_wape_steps, RowColumn("size of actual", lambda rows: abs(rows.actual)))
+OVER_NAIVE_ERROR = Divisor(_mase_steps, None)
+OVER_TARGET_SIZE = Divisor(
     _nrmse_steps,
     RowColumn("actual", lambda rows, by: rows.actual if by == "mean" else np.ones(len(rows))),
 )
-OVER_SPARE_ROWS = Scale(_rse_steps, None)
-OVER_SPREAD = Scale(_explained_steps, SPREAD)
-OVER_SPREAD_ADJUSTED = Scale(_adjusted_steps, SPREAD)
-OVER_SPREAD_CENTRED = Scale(lambda rows: _explained_steps(rows, CENTRED_SQUARE), SPREAD)
+OVER_SPARE_ROWS = Divisor(_rse_steps, None)
+OVER_SPREAD = Divisor(_explained_steps, SPREAD)
+OVER_SPREAD_ADJUSTED = Divisor(_adjusted_steps, SPREAD)
+OVER_SPREAD_CENTRED = Divisor(lambda rows: _explained_steps(rows, CENTRED_SQUARE), SPREAD)

@@ -13,7 +13,7 @@ from course_lib.errors import InputError
 from course_lib.reading import totals
 from course_lib.reading.columns import Cells, NumberColumn, UnclearMarkError, not_a_number
 from course_lib.reading.figures import figure, is_missing
-from course_lib.reading.sheets import Batch, Sheet, filled, open_sheet
+from course_lib.reading.sheets import Batch, OpenTable, filled, open_sheet
 from course_lib.text.lists import listed, rows_listed
 from course_lib.text.markup import printable
 
@@ -29,7 +29,7 @@ class GroupCodes(NamedTuple):
     categories: list[str]
 
 
-class Columns(NamedTuple):
+class ReadColumns(NamedTuple):
     values: list[np.ndarray]
     rows: np.ndarray  # numbered as a spreadsheet shows them
     notes: list[str]
@@ -45,7 +45,7 @@ def read_columns(
     encoding: str | None = None,
     sheet: str | None = None,
     skip_incomplete: bool = False,
-) -> Columns:
+) -> ReadColumns:
     table = open_sheet(path, [*names, by] if by else names, encoding, sheet)
     body = _Body(table, names, by, decimal, skip_incomplete)
     first = table.header_row + 1
@@ -122,7 +122,7 @@ class _Body:
 
     def __init__(
         self,
-        table: Sheet,
+        table: OpenTable,
         names: Sequence[str],
         by: str | None,
         decimal: str | None,
@@ -197,7 +197,7 @@ class _Body:
             raise not_a_number(column.name, row, "".join(filled([cells[column.position]])), advice)
         self.left_out.setdefault(reason, []).append(row)
 
-    def finish(self) -> Columns:
+    def finish(self) -> ReadColumns:
         if not self.length:
             raise InputError(
                 f"There are no numbers under the header in row {self.table.header_row}."
@@ -216,7 +216,7 @@ class _Body:
             groups = None if groups is None else groups.gather(keep)
         notes = [f"Left out {rows_listed(at, 10)}: {why}." for why, at in self.left_out.items()]
         notes += [f"In {c.name}, 1% is read as 0.01." for c in self.columns if c.percentages]
-        return Columns(values, rows, notes, None if groups is None else _coded(groups, notes))
+        return ReadColumns(values, rows, notes, None if groups is None else _coded(groups, notes))
 
     def _settle_decimal_marks(self) -> None:
         def marks() -> list[str | None]:

@@ -40,7 +40,7 @@ class Batch(NamedTuple):
     stored: np.ndarray | None = None
 
 
-class Sheet(NamedTuple):
+class OpenTable(NamedTuple):
     header: list[str]
     header_row: int
     batches: Iterator[Batch]
@@ -57,7 +57,9 @@ class Sheet(NamedTuple):
         return found[0]
 
 
-def open_sheet(path: Path, names: Sequence[str], encoding: str | None, title: str | None) -> Sheet:
+def open_sheet(
+    path: Path, names: Sequence[str], encoding: str | None, title: str | None
+) -> OpenTable:
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     if path.stat().st_size > MOST_BYTES:
@@ -80,7 +82,7 @@ def filled(cells: Iterable[str | None]) -> list[str]:
     return [text for cell in cells if (text := (cell or "").strip())]
 
 
-def _text(data: bytes, names: Sequence[str]) -> Sheet:
+def _text(data: bytes, names: Sequence[str]) -> OpenTable:
     """The header is the first row that a delimiter cuts into cells with all the names."""
     opening = data[:_OPENING_BYTES]
     if not opening.strip():
@@ -96,7 +98,7 @@ def _text(data: bytes, names: Sequence[str]) -> Sheet:
                 if row[2] == b"\r":
                     data = data.replace(b"\r", b"\n")
                 batches = _batches(data, row.end(), number, delimiter, len(header), width)
-                return Sheet(header, number, batches, len(data) // 3, delimiter)
+                return OpenTable(header, number, batches, len(data) // 3, delimiter)
     if b"\0" in opening:
         raise InputError("This is neither text nor a workbook. Save it as CSV, or give --encoding.")
     raise _no_header(seen, names)
@@ -179,7 +181,7 @@ def _too_wide(
     return InputError("The file cannot be read as a table. Save it again as CSV.")
 
 
-def _workbook(data: bytes, names: Sequence[str], wanted: str | None) -> Sheet:
+def _workbook(data: bytes, names: Sequence[str], wanted: str | None) -> OpenTable:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -201,7 +203,7 @@ def _workbook(data: bytes, names: Sequence[str], wanted: str | None) -> Sheet:
             for number, row in enumerate(rows[:HEADER_WITHIN], 1):
                 seen.append(header := list(map(_shown, row)))
                 if _holds(header, names):
-                    sheets[title] = Sheet(header, number, _stored(rows[number:]), len(rows))
+                    sheets[title] = OpenTable(header, number, _stored(rows[number:]), len(rows))
                     break
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(

@@ -9,14 +9,16 @@ from course_lib.grading.lms.entries import Sender
 from course_lib.grading.lms.systems import system_of
 
 
-class Origin(NamedTuple):
+class ReturnAddress(NamedTuple):
     sender: Sender
     prefix: str
 
 
-def own_origins(results: ClassResults, roster: Roster) -> dict[str, list[Origin]]:
+def own_origins(results: ClassResults, roster: Roster) -> dict[str, list[ReturnAddress]]:
     """Each student's origins, less those of work that was moved to them from someone else."""
-    origins = {one.student_id: [Origin(*pair) for pair in one.origins] for one in results.students}
+    origins = {
+        one.student_id: [ReturnAddress(*pair) for pair in one.origins] for one in results.students
+    }
     # On no roster, a student's id was made from their first sender, whom the others then joined.
     founders = {
         origin.sender: student
@@ -39,7 +41,7 @@ def own_origins(results: ClassResults, roster: Roster) -> dict[str, list[Origin]
 
 
 def feedback_prefixes(
-    student: str, origins: Mapping[str, list[Origin]], roster: Roster
+    student: str, origins: Mapping[str, list[ReturnAddress]], roster: Roster
 ) -> list[str]:
     """What goes before the name of the student's page in the zip: once for each copy needed."""
     for sender, prefix in origins[student]:

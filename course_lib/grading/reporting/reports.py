@@ -28,7 +28,7 @@ from course_lib.grading.reporting.student_page import student_page
 from course_lib.grading.reporting.transcript import Released, read_released
 
 
-class Page(NamedTuple):
+class FeedbackFile(NamedTuple):
     path: Path
     # Of all that the page says. It is also the page's first line, in a comment.
     digest: str
@@ -76,7 +76,7 @@ def write_reports(
 
 def _refresh_pages(
     course: CourseDirectory, results: ClassResults, released: Mapping[str, Released], name: str
-) -> dict[str, Page]:
+) -> dict[str, FeedbackFile]:
     """Write each page that does not already say what it should."""
     shared = _digest(version("regression-metrics-course"), [b.by_id for b in released.values()])
     pages = {}
@@ -86,7 +86,7 @@ def _refresh_pages(
         folder = step_folder(
             course, course.feedback_directory, results.assignment, student.student_id
         )
-        page = pages[student.student_id] = Page(folder / name, _digest(shared, student))
+        page = pages[student.student_id] = FeedbackFile(folder / name, _digest(shared, student))
         if _digest_in(page.path) != page.digest:
             text = student_page(student, results.assignment, released)
             folder.mkdir(parents=True, exist_ok=True)
@@ -126,7 +126,7 @@ def _refresh_table(table: Path, results: ClassResults) -> None:
     write_text(table, text)
 
 
-def _refresh_zip(archive: Path, copies: Mapping[str, Page]) -> None:
+def _refresh_zip(archive: Path, copies: Mapping[str, FeedbackFile]) -> None:
     digest = _digest({name: page.digest for name, page in copies.items()}).encode()
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(archive) as existing:
         if existing.comment == digest:

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from course_lib.grading.running.faults import MachineError
-from course_lib.grading.running.kernels import Kernel, Line, kernel_environment
+from course_lib.grading.running.kernels import Channel, Kernel, kernel_environment
 from course_lib.grading.running.pipes import PipeLine, open_pipes
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ class ForkedKernels:
             stack.callback(ours.close)
             environment = kernel_environment(self.purpose)
             launch = Launch(scratch, folder, [], environment)
-            line: Line = PipeLine(ours)
+            line: Channel = PipeLine(ours)
             if spec:
                 from course_lib.grading.running.sockets import connect
 

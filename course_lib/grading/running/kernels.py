@@ -23,7 +23,7 @@ LOG = "kernel.log"
 Message = dict[str, Any]
 
 
-class Line(Protocol):
+class Channel(Protocol):
     """Carries Jupyter's messages to and from a kernel."""
 
     def send(self, kind: str, content: dict[str, Any]) -> str:
@@ -36,7 +36,7 @@ class Line(Protocol):
 @dataclass(frozen=True)
 class Kernel:
     pid: int
-    line: Line
+    line: Channel
     interrupt: Callable[[], object]
     # Asked of a dead kernel: whether it was killed from outside, as when memory runs out.
     was_killed: Callable[[], bool]

@@ -63,7 +63,7 @@ def shown_for(names: list[str]) -> dict[int, tuple[int, list[str]]]:
     return {names.index(key): (names.index("other"), takers[key]) for key in takers}
 
 
-class Entry:
+class FilledForm:
     """The form's fields, read."""
 
     def __init__(self, typed: dict[str, str], replies: Replies) -> None:

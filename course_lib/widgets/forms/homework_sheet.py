@@ -13,7 +13,7 @@ from course_lib.reading.columns import UnclearMarkError
 from course_lib.reading.pastes import UnclearTotalError
 from course_lib.text.markup import escaped, literal, to_html
 from course_lib.widgets.forms.form import Form, Press, still_card
-from course_lib.widgets.forms.homework_entry import Entry, Replies, named_fields, shown_for
+from course_lib.widgets.forms.homework_entry import FilledForm, Replies, named_fields, shown_for
 from course_lib.widgets.toolkit.base import MimeBundle
 
 _INTRO = (
@@ -71,7 +71,7 @@ class HomeworkForm(Form):
 
     def _swap(self, _values: list[Any]) -> None:
         try:
-            table = Entry(self._typed(), self._current_replies()).table
+            table = FilledForm(self._typed(), self._current_replies()).table
         except InputError:
             return self._show()
         boxes = [self._typed()[name] for name in ("actual", "predicted")]
@@ -87,7 +87,7 @@ class HomeworkForm(Form):
     def _show(self, remember: bool = True) -> None:
         replies = self._current_replies()
         try:
-            entry = Entry(self._typed(), replies)
+            entry = FilledForm(self._typed(), replies)
             homework = entry.homework(self._show_working)
         except UnclearMarkError as unclear:
             meanings = {
