@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from course_lib import metrics
 from course_lib.checking.verdict import Outcome, Verdict, folded
 from course_lib.errors import InputError
 from course_lib.plots.style import house_style, png_bytes
 from course_lib.questions.kinds import Case, Kind
-from course_lib.questions.seeded import Draw, normalised_id
+from course_lib.questions.seeded import ID_VARIABLE, Draw, normalised_id
 from course_lib.text.markup import table, to_html
 from course_lib.text.numbers import number
 
@@ -51,9 +52,9 @@ class Question:
     prompt: str
     answer: Kind
     # From a nudge to nearly the method.
-    hints: tuple[str, ...]
+    hints: tuple[str, ...] = ()
     # The reasoning. The right answer, and a metric's working, are added to it.
-    solution: str
+    solution: str = ""
     # Numbers that formulas can name. Lists are shown as a table; the prompt states the others.
     given: Mapping[str, Any] = field(default_factory=dict)
     # In place of `given`: numbers of each student's own. Once released, a change needs a new id.
@@ -65,6 +66,8 @@ class Question:
     points: int = 1
     # Asked in a lesson's optional part, "Going further".
     further: bool = False
+    # False if it needs the notebook around it, so that it cannot be assigned.
+    stands_alone: bool = True
 
     @property
     def variable(self) -> str:
@@ -75,6 +78,15 @@ class Question:
         """The id that its author gave it."""
         return self.id
 
+    @property
+    def personal(self) -> bool:
+        """Whether it differs from one student to the next."""
+        return self.draw is not None
+
+    def met_by(self, student_id: str) -> "Question":
+        """With the words and the key that this student gets."""
+        return self
+
     def case(self, student_id: str = "") -> Case:
         given = self.given
         if self.draw:
@@ -84,9 +96,16 @@ class Question:
 
     def judge(self, observed: Any, student_id: str = "") -> Verdict:
         try:
-            return self.answer.judge(observed, self.case(student_id))
+            return self.met_by(student_id).answer.judge(observed, self.case(student_id))
         except InputError as error:
             return Verdict(Outcome.CRASHED, str(error))
+
+    def model_answer(self, student_id: str = "") -> Any:
+        """What is observed of the right answer."""
+        kind, case = self.met_by(student_id).answer, self.case(student_id)
+        namespace = {"np": np, "metrics": metrics, ID_VARIABLE: student_id, **case.given}
+        exec(kind.solution_code(self.variable, case), namespace)
+        return kind.observe(self.variable, namespace)
 
     def statement(self) -> str:
         """The prompt with its fixed numbers."""
