@@ -1,6 +1,7 @@
 """What grading one attempt gives. It is plain data, which can be pickled or saved as JSON."""
 
 from dataclasses import dataclass, field
+from typing import Any, TypedDict
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,20 @@ class Ruling:
     source: str
 
 
+class Traces(TypedDict, total=False):
+    """What the copying flags compare between students. It changes no mark."""
+
+    # As the student typed it.
+    typed_id: str
+    # The rest are by question. Each answer that was judged, or its digest if it is long.
+    answers: dict[str, Any]
+    wrong: list[str]
+    # Where that differs between students: what would be right for this id.
+    expected: dict[str, Any]
+    # By "notebook/cell": the letters and digits of each long written answer.
+    writing: dict[str, str]
+
+
 @dataclass
 class Marked:
     """Cells are named "notebook/cell"."""
@@ -29,6 +44,7 @@ class Marked:
     flags: list[str] = field(default_factory=list)
     # The id that the student typed, in the form that picks their numbers.
     variant: str = ""
+    traces: Traces = field(default_factory=Traces)
     # None where a person has to give the score.
     scores: dict[str, float | None] = field(default_factory=dict)
     # The tests among those, each with the reason.
