@@ -79,6 +79,15 @@ class ClassRecord:
         """Where release 0.1.0 kept its results. The folder is gone once they are migrated."""
         return Path(self.course.root, self.course.autograded_directory, ".records", self.name)
 
+    @property
+    def is_unmigrated(self) -> bool:
+        return self.released_records.is_dir()
+
+    @property
+    def unread_source(self) -> str:
+        """New work that a run stopped before it had read."""
+        return self.ledger.unread_source()
+
     def notice_submitted(self) -> None:
         """Enter in `ledger` whatever was put in `submitted/`, or changed there."""
         owned = self.ownership().attempts
