@@ -34,10 +34,12 @@ dependencies:
   - pillow>=11
   - psutil>=6
   - pyzmq>=26
+  - rapidfuzz>=3
   - scikit-learn>=1.9
   - sqlalchemy>=2.0.31,<2.2
   - tqdm>=4.66
   - traitlets>=5.14
+  - xlsxwriter>=3.2
   - pip
   - pip:
       # These two confine students' code in `course grade`, and conda-forge has neither.
