@@ -1,7 +1,6 @@
 """Grade whatever in a class has changed, record each result as it comes, and write the reports."""
 
 import shutil
-import sqlite3
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -26,7 +25,7 @@ from course_lib.grading.classroom.folder import (
     step_folder,
 )
 from course_lib.grading.classroom.gradebook import Recorder
-from course_lib.grading.classroom.ledger import record_folder
+from course_lib.grading.classroom.lock import alone
 from course_lib.grading.classroom.result_table import StoredResult
 from course_lib.grading.classroom.results import ClassResults, results_of
 from course_lib.grading.collecting.collect import collect, student_called
@@ -97,7 +96,7 @@ def grade_class(request: Request, warm: WarmProcess | None) -> Summary:
     course = open_course(request.root)
     with open_gradebook(course) as gradebook:
         name = find_assignment(gradebook, request.assignment).name
-        with _alone(course, name):
+        with alone(course, name):
             return _Batch(request, ClassRecord(course, gradebook, name)).grade(warm)
 
 
@@ -234,21 +233,6 @@ class _Batch:
                 tuple(prefixes),
             )
         )
-
-
-@contextmanager
-def _alone(course: CourseDirectory, assignment: str) -> Iterator[None]:
-    """SQLite's lock works on every system, and is released however the process ends."""
-    folder = record_folder(course, assignment)
-    folder.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise InputError(f"Another `course grade` is at work on {assignment}.") from None
-        except sqlite3.DatabaseError:
-            raise InputError(f"{folder / 'lock'} is damaged. Delete it.") from None
-        yield
 
 
 def _unused_settings(course: CourseDirectory) -> list[str]:

@@ -14,7 +14,7 @@ from sqlalchemy import Column, MetaData, String, Table, Text, inspect, select
 from course_lib.grading.classroom.answers import Answer
 from course_lib.grading.classroom.ledger import FORMAT, check_format
 from course_lib.grading.classroom.mark_sheet import StudentRows
-from course_lib.grading.running.result import Ruling
+from course_lib.grading.running.result import Ruling, Traces
 
 TABLE = Table(
     "course_result",
@@ -51,12 +51,15 @@ class StoredResult:
     flags: list[str] = field(default_factory=list)
     # The id that the student typed, in the form that picks their numbers.
     variant: str = ""
+    traces: Traces = field(default_factory=Traces)
     # The SHA-256 of each graded notebook, by its file's name.
     notebooks: dict[str, str] = field(default_factory=dict)
     # The rest are by "notebook/cell". A score is None where a person has to give it.
     scores: dict[str, float | None] = field(default_factory=dict)
     max_scores: dict[str, float] = field(default_factory=dict)
     rulings: dict[str, Ruling] = field(default_factory=dict)
+    # The tests whose score is None, each with the reason.
+    held: dict[str, str] = field(default_factory=dict)
     # What the manual marks that are now in the gradebook were given for.
     answers: dict[str, Answer] = field(default_factory=dict)
     # Manual marks for other answers. Each returns if its answer does.
