@@ -6,6 +6,7 @@ import nbformat
 import numpy as np
 import pytest
 
+from course_lib.checkpoints.rubric import split_scheme
 from course_lib.content import bank
 from course_lib.content.capstone.houses import last_years_sales
 from course_lib.materials import SOLUTIONS
@@ -97,6 +98,7 @@ def test_the_model_recommendation_quotes_the_model_answers_figures():
     assert sizes[[miss.row for miss in worst]].min() > sizes.quantile(0.95)
     assert len(test) == 341
     cells = nbformat.read(SOLUTIONS / "06_capstone/06_capstone.ipynb", 4).cells
-    (text,) = (cell.source for cell in cells if cell.source.startswith("*A model answer"))
+    (source,) = (cell.source for cell in cells if cell.source.startswith("*A model answer"))
+    text, _ = split_scheme(source)
     assert {f"{figure:,.0f}" for figure in figures} <= set(re.findall(r"\d+,\d+", text))
     assert len(text.partition("\n\n")[2].split()) <= 200

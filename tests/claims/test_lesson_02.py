@@ -46,6 +46,11 @@ def test_the_ratio_neither_proves_outliers_nor_rules_them_out(seed):
     assert np.array_equal(lesson.laplace, run.laplace)
 
 
+def test_the_ratios_that_a_question_offers_to_try():
+    assert ratio(np.array([0, 0, 10, 10])) == pytest.approx(1.41, abs=0.005)
+    assert ratio(np.array([0, 0, 0, 0, 0, 7])) > 2
+
+
 @each_seed
 def test_removing_the_largest_errors_lowers_the_score_far_more_than_the_scope_does(seed):
     run = after(LESSON, "easiest = ", seed)

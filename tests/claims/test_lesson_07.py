@@ -136,8 +136,15 @@ def test_the_figures_that_the_questions_quote():
     assert (round(run.plain_r2, 2), round(run.log_r2, 2)) == (0.71, 0.01)
     assert all(run.in_dollars[run.worst_first[:2]] > 1e6)
     assert round(np.exp(0.15), 2) == 1.16
-    lesson = after(LESSON, "share = ")
-    assert round(np.median(lesson.compare_on_200_splits(lesson.houses)[0]), 2) == 0.73
+
+
+def test_the_table_of_200_splits_in_a_question_is_what_the_lesson_computes():
+    lesson, question = after(LESSON, "share = "), bank.find("credit-for-the-log")
+    for houses in (lesson.houses, datasets.ames(under_sq_ft=4000)):
+        plain, logs = lesson.compare_on_200_splits(houses)
+        scores = f"{np.median(plain):.2f} | {np.median(logs):.2f} | {np.sum(logs > plain)} |"
+        (row,) = (line for line in question.statement().splitlines() if f"{len(houses):,}" in line)
+        assert row.endswith(scores)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
-from course_lib.questions.kinds import Choice, Matching
+from course_lib.questions.kinds import Choice, Matching, Number
+from course_lib.questions.kinds.parts import Truth
 
 
 def parts_of(question, student_id=""):
@@ -11,3 +12,20 @@ def choices_in(question):
     if isinstance(question.answer, Matching):
         return []
     return [(kind, case) for _, kind, case in parts_of(question) if isinstance(kind, Choice)]
+
+
+def asked(question):
+    """All that the student sees before answering."""
+    numbers = question.own_numbers("student") if question.draw else ""
+    alt = question.picture.alt if question.picture else ""
+    return " ".join([question.text(), numbers, alt, question.answer.blank_code("answer")])
+
+
+def told(question):
+    """All that the student may be told afterwards."""
+    texts = [*question.hints, question.solution]
+    for _, kind, _ in parts_of(question):
+        reasons = kind.slips if isinstance(kind, Number) else getattr(kind, "options", ())
+        texts += [reason.why for reason in reasons if hasattr(reason, "why")]
+        texts += [kind.if_wrong] if isinstance(kind, Truth) else []
+    return " ".join(texts)

@@ -1,9 +1,13 @@
 """Each checkpoint's notebooks. Run one with `pytest tests/course -k 01_house_prices`."""
 
+import itertools
+import re
+
 import nbformat
 import pytest
 
 from course_lib.authoring.refresh import comparable, derived_from
+from course_lib.checkpoints.rubric import rubric_in, split_scheme
 from course_lib.content import bank
 from course_lib.materials import SOLUTIONS
 from course_lib.syllabus import CHECKPOINTS, LESSONS
@@ -45,6 +49,39 @@ def test_the_exercise_holds_every_question_and_no_answer(name):
     for question in questions_of(notebook):
         assert question.statement() in text
         assert question.answer.solution_code(question.variable, question.case()) not in text
+
+
+def written_answers(name):
+    """Each manual cell of the solution, and what the cell above it tells the student."""
+    cells = nbformat.read(SOLUTIONS / name / f"{name}.ipynb", 4).cells
+    return [
+        (above.source, cell)
+        for above, cell in itertools.pairwise(cells)
+        if all(cell.metadata.get("nbgrader", {}).get(flag) for flag in ("grade", "solution"))
+    ]
+
+
+@each_checkpoint
+def test_a_written_answer_has_an_objective_and_a_rubric_that_only_markers_see(name):
+    handed_out = nbformat.writes(exercise(name), ensure_ascii=False)
+    assert "MARK SCHEME" not in handed_out
+    for told, cell in written_answers(name):
+        points, rubric = cell.metadata.nbgrader.points, rubric_in(cell.source)
+        assert len(rubric) > 1 and sum(line.marks for line in rubric) == points
+        assert f"({points} mark" in told
+        model_answer, _ = split_scheme(cell.source)
+        for secret in (model_answer.splitlines()[-1], *(line.text for line in rubric)):
+            assert secret not in handed_out
+        tested = cell.metadata.course_objective
+        assert tested.lesson <= CHECKPOINTS[name]
+        assert 1 <= tested.objective <= len(LESSONS[tested.lesson].objectives)
+
+
+def test_the_capstones_rubric_is_the_table_that_the_student_is_given():
+    ((told, cell),) = written_answers("06_capstone")
+    rows = re.findall(r"^\| (The .+?) \|", told, flags=re.MULTILINE)
+    rubric = [(line.text.partition(":")[0], line.marks) for line in rubric_in(cell.source)]
+    assert rubric == [(row, 1) for row in rows]
 
 
 def test_all_checkpoints_together_cover_the_syllabus():

@@ -215,9 +215,8 @@ QUESTIONS = [
         lesson=1,
         objective=1,
         prompt="""
-            A model predicted the prices of five houses, in lakh (a lakh is 100,000 rupees). On
-            paper, write down the five residuals, and keep them for the next two questions. What is
-            their mean, with its sign?
+            A model predicted the prices of five houses, in lakh (100,000 rupees). On paper, write
+            down the five residuals. What is their mean, with its sign?
         """,
         draw=_five_houses,
         draw_key="houses-by-hand",
@@ -236,13 +235,16 @@ QUESTIONS = [
         id="houses-mae",
         lesson=1,
         objective=2,
-        prompt="Use the same five houses. Compute the MAE on paper, in lakh.",
+        prompt="""
+            Here are the actual and predicted prices of five houses, in lakh (100,000 rupees).
+            Compute the MAE on paper.
+        """,
         draw=_five_houses,
         draw_key="houses-by-hand",
         unit="lakh",
         answer=MetricValue("mae"),
         hints=(
-            "This time positive and negative errors must not cancel.",
+            "Positive and negative errors must not cancel.",
             "Remove the sign of each residual, add the sizes, and divide by the number of houses.",
         ),
         solution="MAE is the average size of an error. It is larger than the size of the mean "
@@ -252,7 +254,10 @@ QUESTIONS = [
         id="houses-mse-rmse",
         lesson=1,
         objective=2,
-        prompt="Use the same five houses again. Compute the MSE and the RMSE on paper.",
+        prompt="""
+            Compute the MSE and the RMSE of these five predictions on paper. They are house prices,
+            in lakh (100,000 rupees).
+        """,
         draw=_five_houses,
         draw_key="houses-by-hand",
         unit="lakh",
@@ -262,8 +267,8 @@ QUESTIONS = [
             "Square each residual and average the five squares: that is one answer. The other "
             "needs one more step.",
         ),
-        solution="The order matters: square, then average, then root. Check that your RMSE is "
-        "between your MAE and the largest error.",
+        solution="The order matters: square, then average, then root. As a check, the RMSE must "
+        "be between the MAE and the largest error.",
     ),
     Question(
         id="rmse-gap",
@@ -287,7 +292,7 @@ QUESTIONS = [
         ),
         hints=(
             "What does the R in RMSE stand for?",
-            "An MSE of 25 lakh² is an RMSE of 5 lakh. Which function takes 25 to 5?",
+            "An MSE of 25 m² is an RMSE of 5 m. Which function takes 25 to 5?",
         ),
         solution="RMSE is the square root of the MSE, taken once, after the averaging.",
     ),
@@ -302,7 +307,7 @@ QUESTIONS = [
             False,
             Right(
                 "Squaring a residual squares its unit, and only the root undoes that.",
-                "For prices in lakh, MSE is in lakh² and RMSE in lakh.",
+                "For prices in rupees, MSE is in rupees² and RMSE in rupees.",
             ),
             Wrong(
                 "Both are computed from residuals, and a residual is in the target's unit.",
@@ -314,9 +319,10 @@ QUESTIONS = [
             ),
             Wrong(
                 "MSE is in the target's unit, so RMSE is in the root of that unit.",
-                "Check the first half: what is 3 lakh times 3 lakh?",
+                "Check the first half: what is 3 metres times 3 metres?",
             ),
-            if_wrong="Follow one residual of 3 lakh through each formula, with its unit attached.",
+            if_wrong="Follow one residual of 3 metres through each formula, with its unit "
+            "attached.",
         ),
         hints=(
             "A room is 3 m by 3 m. In what unit is its area?",
@@ -330,9 +336,9 @@ QUESTIONS = [
         lesson=1,
         objective=2,
         prompt="""
-            With predictions of 48, 63 and 69, the three houses of lesson 01 had an MAE of 2 lakh
-            and an RMSE of 2.16 lakh. Now the 69 becomes 90. Compute both again, and say which grew
-            more.
+            A model predicted prices of 48, 63 and 69 lakh for three houses (a lakh is 100,000
+            rupees). Its MAE was 2 lakh, and its RMSE 2.16 lakh. Now the 69 becomes 90, as in the
+            table. Compute both scores again, and say which grew more.
         """,
         given={"actual": [50, 60, 70], "predicted": [48, 63, 90]},
         unit="lakh",
@@ -407,8 +413,8 @@ QUESTIONS = [
         lesson=2,
         objective=1,
         prompt="""
-            Here are six other houses. One prediction is very wrong. Compute the median absolute
-            error and the max error on paper, in lakh.
+            A model predicted the prices of six houses, in lakh (100,000 rupees). One prediction is
+            very wrong. Compute the median absolute error and the max error on paper.
         """,
         draw=_six_with_a_bad_miss,
         unit="lakh",
@@ -462,9 +468,9 @@ QUESTIONS = [
         lesson=2,
         objective=1,
         prompt="""
-            Two valuers (people who estimate prices) predicted the same eight houses. The bars are
-            their residuals. Estimate from the picture: who wins, with the lower score, on MAE and
-            on RMSE?
+            Two valuers (people who estimate prices) each predicted the prices of eight houses. The
+            bars are their residuals, in lakh (100,000 rupees). Estimate from the picture: who wins,
+            with the lower score, on MAE and on RMSE?
         """,
         picture=Picture(
             _draw_valuers,
@@ -537,8 +543,9 @@ QUESTIONS = [
         lesson=2,
         objective=3,
         prompt="""
-            Your RMSE would fall by a third if you deleted the six sales with the largest errors.
-            Your manager asks whether you may. What is the correct answer?
+            The RMSE of your model of house prices would fall by a third if you deleted the six
+            sales with the largest errors. Your manager asks whether you may. What is the correct
+            answer?
         """,
         answer=Choice(
             Wrong(
@@ -573,7 +580,10 @@ QUESTIONS = [
         id="houses-r-squared",
         lesson=3,
         objective=1,
-        prompt="Here are five new houses. Their mean price is a whole number. Compute R² on paper.",
+        prompt="""
+            A model predicted the prices of five houses, in lakh (100,000 rupees). The mean of the
+            actual prices is a whole number. Compute R² on paper.
+        """,
         draw=_five_about_a_whole_mean,
         unit="lakh",
         answer=MetricValue("r2"),
@@ -604,7 +614,7 @@ QUESTIONS = [
             metric="r2",
         ),
         hints=(
-            "Do what you did on paper, with one line for each total.",
+            "R² = 1 − SSres / SStot. Write one line for each of the two totals.",
             "`np.sum((actual - predicted) ** 2)` is one total. For the other, put the mean of "
             "`actual` in the place of `predicted`.",
         ),
@@ -647,15 +657,17 @@ QUESTIONS = [
         id="three-towns-plot",
         lesson=3,
         objective=2,
-        prompt="Three towns each have a model of their house prices. Estimate each model's R² "
-        "from the picture.",
+        prompt="""
+            Three towns each have a model of their house prices, in lakh (100,000 rupees). Estimate
+            each model's R² from the picture.
+        """,
         picture=Picture(
             _draw_towns,
-            "Three charts of price against floor area, each with twelve houses, a rising line of "
-            "predictions and a horizontal line at the mean. Ashby: houses about 20 lakh above or "
-            "below the predictions, and about 26 from the mean. Brent: houses in a narrow band "
-            "about 32 lakh below the predictions, and about 17 from the mean. Colne: houses about "
-            "4 lakh above or below the predictions, and about 17 from the mean.",
+            "Three charts of price against floor area, each with twelve houses, a rising orange "
+            "line of predictions and a dotted horizontal line at the mean. Ashby: houses about 20 "
+            "lakh above or below the predictions, and about 26 from the mean. Brent: houses in a "
+            "narrow band about 32 lakh below the predictions, and about 17 from the mean. Colne: "
+            "houses about 4 lakh above or below the predictions, and about 17 from the mean.",
         ),
         answer=Matching(
             Pair(
@@ -689,8 +701,9 @@ QUESTIONS = [
         lesson=3,
         objective=3,
         prompt="""
-            Here are four houses with very different prices. Compute the MAPE on paper. Give it as a
-            fraction, such as 0.075, or in quotes with a per cent sign, such as "7.5%".
+            Here are four houses with very different prices, in lakh (100,000 rupees). Compute the
+            MAPE on paper. Give it as a fraction, such as 0.075, or in quotes with a per cent sign,
+            such as "7.5%".
         """,
         draw=_four_with_round_percentages,
         unit="lakh",
@@ -708,9 +721,9 @@ QUESTIONS = [
         lesson=3,
         objective=3,
         prompt="""
-            A bank loses money when a predicted house price is wrong by more than about 3 lakh. Your
-            model scores R² = 0.91, MAE = 7 lakh, RMSE = 10 lakh and MAPE = 0.08. Which summary is
-            correct?
+            A bank loses money when a predicted house price is wrong by more than about 3 lakh
+            (300,000 rupees). Your model scores R² = 0.91, MAE = 7 lakh, RMSE = 10 lakh and MAPE =
+            0.08. Which summary is correct?
         """,
         answer=Choice(
             Right(

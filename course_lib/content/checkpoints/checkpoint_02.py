@@ -49,7 +49,7 @@ def _zone_median(zone: str) -> Number:
         Slip(
             "np.median(minutes)",
             "{answer} is the median of all ten trips. The model knows the zone, so the other "
-            "zone's trips do not pull on this prediction.",
+            "zone's trips do not change this prediction.",
         ),
         Slip(
             f'np.mean(minutes[zone == "{zone}"])',
@@ -147,14 +147,14 @@ QUESTIONS = [
                     "np.mean(days)",
                     Slip(
                         "np.median(days)",
-                        "{answer} is the median. RMSE squares the errors, so the slow box pulls "
-                        "harder than the others.",
+                        "{answer} is the median. RMSE squares the errors, so the slow box counts "
+                        "much more than the others.",
                         "median-mean-mixup",
                     ),
                     Slip(
                         "(days.min() + days.max()) / 2",
                         "{answer} is halfway between the extremes. With RMSE, all seven boxes "
-                        "pull.",
+                        "count.",
                     ),
                     Slip(
                         "np.sqrt(np.mean(days**2))",
@@ -171,8 +171,8 @@ QUESTIONS = [
                     "np.median(days)",
                     Slip(
                         "np.mean(days)",
-                        "{answer} is the mean. Six boxes are below it and one is above, and with "
-                        "MAE they all pull equally.",
+                        "{answer} is the mean. Six boxes are below it and one is above, so a "
+                        "lower prediction has a lower MAE.",
                         "median-mean-mixup",
                     ),
                     Slip(
@@ -236,8 +236,8 @@ QUESTIONS = [
         lesson=4,
         objective=1,
         prompt="""
-            A company will print one battery life on the box. Each dashed line is a possible choice.
-            At which line is each loss lowest?
+            A company tested 100 batteries, and will print one battery life on the box. Each dashed
+            line is a possible choice. At which line is each loss lowest?
         """,
         picture=Picture(
             _battery_histogram,
@@ -249,12 +249,14 @@ QUESTIONS = [
             Pair(
                 "squared error",
                 "X",
-                "With this loss, distant values pull hardest. On which side are they here?",
+                "With this loss, distant values have the most influence. On which side are they "
+                "here?",
             ),
             Pair(
                 "absolute error",
                 "Y",
-                "With this loss, all batteries pull equally. Count the batteries on each side.",
+                "With this loss, all batteries have the same influence. Count the batteries on "
+                "each side.",
             ),
             Pair(
                 "pinball at 0.1",
@@ -265,8 +267,7 @@ QUESTIONS = [
         ),
         hints=(
             "Name the summary that each loss rewards, and then find it in the picture.",
-            "The parcels had a long tail on the right. This distribution is skewed to the left, "
-            "and the tail pulls the mean that way.",
+            "This distribution has a long tail on the left, and the tail pulls the mean that way.",
         ),
         solution="The median is 12 hours. The early failures pull the mean below it, to 10.7. The "
         "10% quantile is 4 hours: about nine batteries in ten last that long.",
@@ -631,8 +632,8 @@ QUESTIONS = [
             ),
             Wrong(
                 "Yes: the model with the lowest MSE is sure to have the lowest MAE as well",
-                "One rewards the mean and the other the median. On the flights, the two metrics "
-                "picked different winners.",
+                "One rewards the mean and the other the median. So the two metrics can pick "
+                "different winners.",
             ),
             Wrong(
                 "No: a score is valid only for a model that was trained with that score as its "
@@ -648,7 +649,8 @@ QUESTIONS = [
         ),
         hints=(
             "Who, or what, uses the training loss? Who uses the report?",
-            "Check the reason as well as the yes or no. Did MAE and RMSE agree on the flights?",
+            "Check the reason as well as the yes or no. Do MAE and MSE always prefer the same "
+            "model?",
         ),
         solution="The two have different jobs and may differ. It is usual to train on MSE or "
         "Huber loss, and report whatever expresses the cost of an error.",

@@ -144,7 +144,7 @@ QUESTIONS = [
             "Divide the size of each error by that book's actual sales, and average the four.",
         ),
         solution="The book that sold 20 copies makes at least half of the score, although it is a "
-        "very small part of the shop's sales.",
+        "very small part of the bookshop's sales.",
     ),
     Question(
         id="trap-mape-scale",
@@ -165,7 +165,7 @@ QUESTIONS = [
             ),
             Wrong(
                 "It returns a percentage, and this is what its name says",
-                "The name is misleading. In the lesson, what did it print for a MAPE of 50%?",
+                "The name is misleading. Does the function multiply by 100?",
                 "percent-not-fraction",
             ),
             Wrong(
@@ -186,7 +186,10 @@ QUESTIONS = [
         id="five-bread-shops",
         lesson=5,
         objective=1,
-        prompt="Which of these five shops adds most to the MAE, and which adds most to the MAPE?",
+        prompt="""
+            A model predicted the sales of bread in five shops. Which shop adds most to the MAE, and
+            which adds most to the MAPE?
+        """,
         picture=Picture(
             _shop_residuals,
             "Residuals against actual sales, in loaves. "
@@ -288,7 +291,7 @@ QUESTIONS = [
             "a dry day's.",
         ),
         solution="Forecasts of 20, 45, 60 and 100 have MAPEs of 40%, 90%, 120% and 200%. Small "
-        "actual values pull hardest, so MAPE rewards low forecasts.",
+        "actual values have the most weight, so MAPE rewards low forecasts.",
     ),
     Question(
         id="own-six-weeks",
@@ -381,8 +384,9 @@ QUESTIONS = [
         lesson=5,
         objective=2,
         prompt="""
-            Forecast F adds up to exactly the 20 pumps that were ordered. Forecast G adds up to
-            none. Which metrics still rank G as the better forecast?
+            The picture shows the weekly orders for pumps, and two forecasts. Forecast F adds up to
+            exactly the 20 pumps that were ordered. Forecast G adds up to none. Which metrics still
+            rank G as the better forecast?
         """,
         picture=Picture(
             _pump_forecasts,
@@ -481,7 +485,8 @@ QUESTIONS = [
                 "MSLE never computes the error in downloads. It takes the logs first, and "
                 "subtracts those.",
             ),
-            if_wrong="MAE and MAPE would score them equally. By what factor is each of them out?",
+            if_wrong="MAE and MAPE would score them equally. By what factor is each forecast "
+            "wrong?",
         ),
         hints=(
             "MSLE looks at ratios.",

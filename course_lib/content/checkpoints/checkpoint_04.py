@@ -217,7 +217,8 @@ QUESTIONS = [
         ),
         hints=(
             "First find SSres and SStot. The number of rows is `len(actual)`.",
-            "SSres / SStot is the unexplained share. Multiply it as in the last question.",
+            "SSres / SStot is the unexplained share. Multiply it by (n − 1) / (n − p − 1), where "
+            "p is the number of features.",
         ),
         solution="scikit-learn has no adjusted R², so these three lines are useful to know.",
     ),
@@ -608,9 +609,10 @@ QUESTIONS = [
         ),
         hints=(
             "All three start from the same set of scores. Of what?",
-            "In lesson 06, the weighted score almost ignored the weeks to sell. Why?",
+            "A fair weight is the same for every model. Which variances do not depend on the "
+            "model?",
         ),
-        solution="A fourth choice is an array of weights of your own, one for each output.",
+        solution="You can also give an array of weights of your own, one for each output.",
     ),
     Question(
         id="r2-raw-values",

@@ -188,8 +188,8 @@ QUESTIONS = [
         lesson=7,
         objective=1,
         prompt="""
-            A model has several features. Fill the gap, so that its dots make a horizontal band if
-            the model is good.
+            A model has several features. Fill the gap, so that this residual plot shows a
+            horizontal band if the model is good.
 
             `ax.scatter(____, y_test - y_pred)`
         """,
@@ -420,7 +420,7 @@ QUESTIONS = [
         lesson=8,
         objective=1,
         prompt="""
-            `cross_val_score` with `scoring="neg_mean_squared_error"` returns your four scores, for
+            `cross_val_score` with `scoring="neg_mean_squared_error"` returns these four scores, for
             a target in minutes. Turn each into an RMSE. What is the mean of those four RMSEs?
         """,
         draw=_fold_scores,
@@ -456,7 +456,7 @@ QUESTIONS = [
         objective=1,
         prompt="""
             A model learned from old rents, and all rents have risen since then. It still knows
-            which flats cost more. What is its R² on your four new flats?
+            which flats cost more. What is its R² on these four new flats?
         """,
         draw=_moved_market,
         unit="£ a day",
@@ -466,7 +466,8 @@ QUESTIONS = [
             "of these four actual rents.",
             "R² = 1 − SSres / SStot. The result can be below 0.",
         ),
-        solution="Data shift leaves every prediction too low, by more than the rents differ.",
+        solution="Data shift leaves every prediction too low, by more than any rent differs from "
+        "their mean. So guessing that mean is better.",
     ),
     Question(
         id="negative-test-r2",
@@ -504,10 +505,11 @@ QUESTIONS = [
         lesson=8,
         objective=1,
         prompt="""
-            In training, floor areas had a mean of 60 m² and a standard deviation of 20 m². So the
-            scaler computes z = (area − 60) / 20, and the model predicts 200 + 50 × z, in £k.
+            A model predicts the price of a flat from its floor area. In training, the areas had a
+            mean of 60 m² and a standard deviation of 20 m². So the scaler computes z = (area − 60)
+            / 20, and the model predicts 200 + 50 × z, in £k.
 
-            Your two flats arrive as one batch. What does the model predict for the *smaller* one
+            These two flats arrive as one batch. What does the model predict for the *smaller* one
             if the training scaler is kept? And if a new scaler is fitted to the batch? Answer in
             £k. (The standard deviation of two values is half the distance between them.)
         """,
@@ -637,8 +639,9 @@ QUESTIONS = [
         lesson=8,
         objective=3,
         prompt="""
-            Ash leads a leaderboard. The plot shows each other model's gap to Ash, with its 95%
-            confidence interval. For which models could the gap be due to chance?
+            A model called Ash has the lowest MAE on a leaderboard. The plot shows each other
+            model's gap to Ash, with its 95% confidence interval. For which models could the gap be
+            due to chance?
         """,
         picture=Picture(
             _gap_intervals,
@@ -647,7 +650,7 @@ QUESTIONS = [
         ),
         answer=MultipleChoice(
             Right("Birch", "Birch's interval includes 0."),
-            Right("Elm", "Elm is further behind, but its interval includes 0 as well."),
+            Right("Elm", "Elm is far behind, but its interval includes 0."),
             Wrong("Cedar", "Its gap is small, but look at where its interval starts."),
             Wrong("Fir", "Its interval is wide, but look at where it starts."),
         ),
@@ -662,7 +665,8 @@ QUESTIONS = [
         lesson=8,
         objective=3,
         prompt="""
-            `errors_a` and `errors_b` hold two models' absolute errors on the same `n` rows.
+            `errors_a` and `errors_b` hold two models' absolute errors on the same `n` rows. `rng`
+            is a NumPy random generator.
 
             ```python
             gaps = []

@@ -14,7 +14,12 @@ from course_lib.questions.kinds import Matching, Number, Pair, Slip, Work
 from course_lib.questions.question import Question
 from course_lib.questions.seeded import Draw
 
-_OWN_SPLIT: dict[str, Any] = {"lesson": 9, "draw": split_by_year, "draw_key": DRAW_KEY}
+_OWN_SPLIT: dict[str, Any] = {
+    "lesson": 9,
+    "draw": split_by_year,
+    "draw_key": DRAW_KEY,
+    "stands_alone": False,
+}
 _PLOT = {"plot": "the axes that you drew on"}
 
 # Each model answer stands alone, so that it can be shown and run without the others.
@@ -45,8 +50,9 @@ QUESTIONS = [
         lesson=9,
         objective=1,
         prompt="""
-            The agency considered four other guarantees before it chose this one. For each of them,
-            which metric would rank models exactly as the total refund does?
+            An agency values houses, and pays the seller a refund when a valuation is wrong. It
+            considers four guarantees. For each of them, which metric would rank models exactly as
+            the total refund does?
 
             - **Flat**: 500 dollars back whenever a valuation is wrong by more than 15,000 dollars.
             - **Scaled**: 40 dollars back for each 1% of the sale price by which it is wrong.
@@ -77,10 +83,10 @@ QUESTIONS = [
         lesson=9,
         objective=1,
         prompt="""
-            A fifth guarantee was asymmetric, because a house with too high a price does not sell.
-            It refunded `too_high` cents for each dollar by which a valuation is too high, and
-            `too_low` cents for each dollar by which it is too low. Which `alpha` makes pinball loss
-            (quantile loss) rank models as those refunds do?
+            An agency that values houses considers an asymmetric guarantee, because a house with too
+            high a price does not sell. It would refund `too_high` cents for each dollar by which a
+            valuation is too high, and `too_low` cents for each dollar by which it is too low. Which
+            `alpha` makes pinball loss (quantile loss) rank models as those refunds do?
         """,
         draw=_costs,
         answer=Number(

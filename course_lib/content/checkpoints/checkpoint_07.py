@@ -310,7 +310,8 @@ QUESTIONS = [
         lesson=3,
         objective=1,
         prompt="""
-            A blog calculates R² for three houses, and gets 0.965. Where is its first mistake?
+            A blog calculates R² for three house prices, in lakh (100,000 rupees), and gets 0.965.
+            Where is its first mistake?
 
             1. The residuals are 2, −3 and 1.
             2. SSres = 14.
@@ -327,7 +328,7 @@ QUESTIONS = [
             ),
             Wrong(
                 "R², from the two sums",
-                "That is the right formula, and it uses the numbers above it correctly.",
+                "That is the right formula, and it uses the blog's two sums correctly.",
             ),
         ),
         hints=("Do each step yourself.", "Square each distance first, and add afterwards."),
@@ -403,7 +404,7 @@ QUESTIONS = [
         """,
         answer=MultipleChoice(
             Right("R²", "R² divides one sum of squares by another."),
-            Right("MAPE", "MAPE divides each error by an actual value, so the rate cancels too."),
+            Right("MAPE", "MAPE divides each error by an actual value, so the rate cancels."),
             Wrong("RMSE", "RMSE is in the target's unit: euros or yen."),
             Wrong("Median absolute error", "It is one of the errors, in euros or in yen."),
             Wrong("MSE", "It is multiplied by the square of the rate."),
@@ -559,11 +560,11 @@ QUESTIONS = [
             ),
             Wrong(
                 "It stops the program, with an error that names the zero",
-                "The course's own function does that. scikit-learn's does not even warn.",
+                "scikit-learn gives no error here. It does not even warn.",
             ),
         ),
         hints=(
-            "Remember the fish shop in lesson 05.",
+            "`np.isfinite` is true for every ordinary number, however large it is.",
             "What does scikit-learn divide by instead of zero?",
         ),
         solution="Look for zeros in the actual values themselves, or score with WAPE.",
@@ -815,7 +816,8 @@ QUESTIONS = [
             ),
             Wrong(
                 "A log model always has the higher RMSE in money",
-                "It often does better, as on the Ames houses within their scope.",
+                "It often does better, for example when the residuals form a funnel that also "
+                "bends.",
             ),
             if_wrong="Ask what the actual values were in each call of `r2_score`.",
         ),
@@ -964,8 +966,8 @@ QUESTIONS = [
         objective=2,
         prompt="""
             A repair shop uses MAE to score its predictions of job times. A study guide says: “The
-            baseline is the test set's mean.” Use your `train` and `test` times. Which constant is
-            the right baseline, and what is that constant's MAE on the test jobs?
+            baseline is the test set's mean.” Here are the times of its `train` and `test` jobs.
+            Which constant is the right baseline, and what is that constant's MAE on the test jobs?
         """,
         draw=_locksmith,
         unit="minutes",

@@ -489,8 +489,10 @@ QUESTIONS = [
         id="score-four-intervals",
         lesson=11,
         objective=1,
-        prompt="These are **80%** prediction intervals for four bus journeys. What is their mean "
-        "interval score?",
+        prompt="""
+            These are **80%** prediction intervals (`confidence` = 0.8) for four bus journeys. What
+            is their mean interval score?
+        """,
         draw=_four_intervals,
         unit="minutes",
         answer=MetricValue("interval_score"),

@@ -214,7 +214,8 @@ def failing_in_service(draw: Draw) -> dict[str, Any]:
     ]
     scores = (f"{score / 100:.2f}".replace("-", "−") for score in faults[right][1])
     return {
-        "prompt": f"{scene} It checks one model in four ways. What has gone wrong?\n\n"
+        "prompt": f"{scene} It scores one model in a notebook, and in its live service. "
+        "What has gone wrong?\n\n"
         + table(["Scored on", "R²"], map(list, zip(rows, scores, strict=True))),
         "answer": one_of({fault: sign for fault, (sign, _) in faults.items()}, right),
         "hints": (

@@ -6,6 +6,8 @@ QUESTIONS = [
         id="first-miss",
         lesson=0,
         objective=0,
+        # It shows how to answer, and asks for a wrong answer first.
+        stands_alone=False,
         prompt="""
             A shop predicts that each of two parcels will take 4 days. One arrives after 2 days and
             the other after 8. By how many days was a prediction wrong, on average?

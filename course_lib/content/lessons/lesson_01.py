@@ -42,7 +42,10 @@ QUESTIONS = [
         further=True,
         lesson=1,
         objective=1,
-        prompt="For which of these would the share of exactly right answers be a poor score?",
+        prompt="""
+            A model predicts each of these. For which is the share of exactly right answers a bad
+            way to score it?
+        """,
         answer=MultipleChoice(
             Right(
                 "How many minutes a bus will take to reach town",
@@ -50,7 +53,7 @@ QUESTIONS = [
             ),
             Right(
                 "How much electricity a school will use tomorrow",
-                "Electricity use is an amount too, so a prediction is almost never exact.",
+                "Electricity use is an amount, so a prediction is almost never exact.",
             ),
             Wrong(
                 "Which of five languages a message is written in",
@@ -166,8 +169,9 @@ QUESTIONS = [
         lesson=1,
         objective=2,
         prompt="""
-            A model's errors on two houses are 3 lakh and 12 lakh. You can make just one of them
-            2 lakh smaller. Which should you choose, to get the better score?
+            A model's errors on two house prices are 3 lakh and 12 lakh (a lakh is 100,000 rupees).
+            You can make just one of them 2 lakh smaller. Which should you choose, to get the better
+            score?
         """,
         answer=Choice(
             Right(
@@ -199,7 +203,10 @@ QUESTIONS = [
         further=True,
         lesson=1,
         objective=2,
-        prompt="Finish `my_mse`. It is given two NumPy arrays, and returns their MSE.",
+        prompt="""
+            Write `my_mse`. It takes two NumPy arrays, `actual` and `predicted`, and returns the
+            MSE.
+        """,
         answer=Function("my_mse", "return np.mean((actual - predicted) ** 2)", metric="mse"),
         hints=(
             "Begin with the residuals, `actual - predicted`. In Python a square is `** 2`.",

@@ -57,8 +57,9 @@ QUESTIONS = [
         lesson=2,
         objective=1,
         prompt="""
-            A model is scored on 100 houses. Its largest error is 200 lakh, and then a bug doubles
-            it to 400. No other prediction changes. By how many lakh does each score rise?
+            A model predicts the prices of 100 houses, in lakh (100,000 rupees). Its largest error
+            is 200 lakh, and then a bug doubles it to 400. No other prediction changes. By how many
+            lakh does each score rise: the max error, the MAE and the median absolute error?
         """,
         given={"rise": 200, "houses": 100},
         answer=Parts(
@@ -121,12 +122,12 @@ QUESTIONS = [
             Pair(
                 "MAE 8 with RMSE 8",
                 "Every error has the same size",
-                "Which model in this lesson had an RMSE equal to its MAE?",
+                "Try to find two errors that have an MAE of 8 and also an RMSE of 8.",
             ),
             Pair(
                 "MAE 8 with RMSE 20",
                 "The sizes of the errors differ a lot",
-                "Its ratio is 2.5. Which model in this lesson had a ratio like that?",
+                "Its ratio is 2.5. What kind of errors makes the squares so large?",
             ),
             Pair(
                 "MAE 8 with RMSE 6",
@@ -153,27 +154,29 @@ QUESTIONS = [
             False,
             Right(
                 "Without outliers, errors of very different sizes can give 1.4.",
-                "The Laplace residuals and the funnel both did, and we added no outlier to them.",
+                "Errors with a Laplace distribution give 1.41. Errors that grow with the "
+                "prediction can give 1.4 too.",
             ),
             Wrong(
                 "Without outliers, RMSE and MAE would be equal.",
-                "They are equal only if all the errors have the same size. What did the normal "
-                "residuals give?",
+                "They are equal only if all the errors have the same size. Errors with a normal "
+                "distribution give a ratio of 1.25.",
             ),
             Wrong(
                 "Without outliers, the ratio cannot rise above about 1.25.",
-                "That figure is for one normal distribution. Look again at the other simulated "
-                "sets.",
+                "That figure is for one normal distribution. Not all errors have that "
+                "distribution.",
             ),
             Wrong(
                 "Outliers raise both scores equally, so they never change the ratio.",
-                "They can change it a lot: model B's one large error gave a ratio above 2.",
+                "They can change it a lot: five exact predictions and one large error give a "
+                "ratio above 2.",
             ),
-            if_wrong="Two of the simulated sets had a ratio near 1.4. Did we add an outlier to "
-            "either?",
+            if_wrong="Suppose that half of the errors are 0, and the other half are 10. What is "
+            "the ratio? Is any of them an outlier?",
         ),
         hints=(
-            "Look again at the ratios of the simulated sets.",
+            "Compute the ratio for errors of 0, 0, 10 and 10.",
             "Outliers can raise the ratio. Is there anything else that can?",
         ),
         solution="The ratio measures how much the sizes of the errors differ. To find the cause, "

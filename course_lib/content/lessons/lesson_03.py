@@ -148,7 +148,7 @@ QUESTIONS = [
             ),
         ),
         hints=(
-            "In the playground, could any line get a high R² when the noise was high?",
+            "If the features say little about the target, can any kind of model get a high R²?",
             "Two members have the same age and postcode. What else would tell you who will leave?",
         ),
         solution="Age and postcode seem to say little about who stays. Visits, past payments and "
@@ -175,8 +175,10 @@ QUESTIONS = [
         further=True,
         lesson=3,
         objective=3,
-        prompt="You are presenting the sales forecast to the company's directors. Which sentence "
-        "goes with which score?",
+        prompt="""
+            You show a company's directors the scores of a forecast of its monthly sales, in
+            dollars. Which sentence goes with which score?
+        """,
         answer=Matching(
             Pair(
                 "MAE",

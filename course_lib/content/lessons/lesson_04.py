@@ -48,8 +48,8 @@ QUESTIONS = [
                     "np.median(times)",
                     Slip(
                         "np.mean(times)",
-                        "{answer} is the mean. Three jobs are below it and two are above, so with "
-                        "absolute error the pulls do not balance there.",
+                        "{answer} is the mean. Three jobs are below it and two are above, so a "
+                        "lower quote has a lower MAE.",
                     ),
                     Slip(
                         "times[2]",
@@ -65,13 +65,13 @@ QUESTIONS = [
                     "np.mean(times)",
                     Slip(
                         "np.median(times)",
-                        "{answer} is the median. With squared error the 17-hour job pulls much "
-                        "harder than the rest.",
+                        "{answer} is the median. With squared error the 17-hour job counts much "
+                        "more than the rest.",
                     ),
                     Slip(
                         "(times.min() + times.max()) / 2",
                         "{answer} is halfway between the extremes, which makes the max error "
-                        "lowest. With squared error all five jobs pull.",
+                        "lowest. With squared error all five jobs count.",
                     ),
                     Slip(
                         "np.var(times)",
@@ -93,8 +93,9 @@ QUESTIONS = [
         lesson=4,
         objective=1,
         prompt="""
-            Nine parcels took 2 days each. Now you learn that the tenth took 41 days, not 21. What
-            happens to the best promise, the one with the lowest score?
+            A shop promises one delivery time for ten parcels. Nine took 2 days each. The tenth was
+            recorded as 21 days, but now you learn that it took 41. What happens to the best
+            promise, the one with the lowest score?
         """,
         answer=Choice(
             Right(
@@ -105,12 +106,11 @@ QUESTIONS = [
             Wrong(
                 "It rises by 2 days with MSE, and by 2 days with MAE",
                 "Both scores get worse, but the question is where each is lowest. With absolute "
-                "error, does a distant parcel pull harder?",
+                "error, does it matter how far above the promise a parcel is?",
             ),
             Wrong(
                 "It rises by 20 days with MSE, and by only 2 days with MAE",
-                "The slow parcel is one of ten, and the other nine pull back. Compute the new "
-                "mean and the new median.",
+                "The slow parcel is only one of ten. Compute the new mean and the new median.",
             ),
             Wrong(
                 "It stays the same with MSE and with MAE",
@@ -152,8 +152,8 @@ QUESTIONS = [
         objective=2,
         prompt="""
             An app predicts how long your walk to the station will take. If it predicts too low, you
-            must run. If it predicts too high, you wait for the train. For you, a minute of running
-            is three times as bad as a minute of waiting. Which α should the app use?
+            must run. If it predicts too high, you wait for the train. For you, 1 minute of running
+            is as bad as 3 minutes of waiting. Which α should the app's pinball loss use?
         """,
         given={"running": 3, "waiting": 1},
         answer=Number(
@@ -180,7 +180,7 @@ QUESTIONS = [
             ),
             Slip(
                 "0.9",
-                "{answer} was right for the shop, whose costs were 9 and 1. Yours are different.",
+                "{answer} is right for costs of 9 and 1. Yours are different.",
             ),
             Slip(
                 "100 * running / (running + waiting)",
@@ -219,9 +219,10 @@ QUESTIONS = [
         lesson=4,
         objective=1,
         prompt="""
-            An airline wants a time that 90% of its flights will meet. An analyst compares the three
-            flight models and says: “The pinball model has about twice the MAE of the other two, so
-            it is the worst of the three for this job.”
+            An airline wants a time that 90% of its flights will meet. It trains three models: with
+            squared error, absolute error and pinball loss at 0.9. An analyst says: “The pinball
+            model has about twice the MAE of the other two, so it is the worst of the three for this
+            job.”
         """,
         answer=TrueFalse(
             False,
@@ -232,8 +233,8 @@ QUESTIONS = [
             ),
             Wrong(
                 "RMSE is the right metric for this job, and the pinball model wins on it",
-                "Look at the RMSE column: the pinball model is last of the three there too. What "
-                "does RMSE reward?",
+                "RMSE rewards the mean. Do you expect 90% of the flights to take less than the "
+                "mean time?",
             ),
             Wrong(
                 "Larger average errors always mean a worse model",
@@ -244,12 +245,12 @@ QUESTIONS = [
                 "Its bias is far below zero because most flights take less time than it promises. "
                 "Was that an accident?",
             ),
-            if_wrong="The MAE really is about twice as large. But look at the share on time of "
-            "the models with the better MAE.",
+            if_wrong="Its MAE can really be twice as large. But what share of the flights would "
+            "meet the time of the model with the best MAE?",
         ),
         hints=(
             "Which summary of the flight times does the airline want?",
-            "Which column of the table is strictly consistent for that summary?",
+            "Which metric is lowest when a model predicts that summary?",
         ),
         solution="On MAE, a good 90% promise loses to one that fails half of the time. The metric "
         "must match what you want to predict.",
@@ -264,12 +265,12 @@ QUESTIONS = [
             Pair(
                 "“One row with a typing error changed the whole fit”",
                 "Squared error",
-                "Which loss lets a row pull harder and harder as its error grows?",
+                "Which loss gives a row more and more influence as its error grows?",
             ),
             Pair(
                 "“A small step never changes the loss, so training cannot start”",
                 "The share outside a tolerance",
-                "Look for the picture that has no slope to follow.",
+                "Which loss is flat almost everywhere, and so has no slope to follow?",
             ),
             Pair(
                 "“It squares only small errors, and we must say how small”",
@@ -279,12 +280,13 @@ QUESTIONS = [
             spare=("Absolute error",),
         ),
         hints=(
-            "Look at the slopes of the four losses.",
-            "One grows steeper without limit, one is flat, and one changes shape at δ.",
+            "Draw each loss against the size of the error, and compare the slopes.",
+            "One grows steeper without limit, one is flat, and one changes shape at a size that "
+            "you set.",
         ),
         solution="Training follows the slope. Squared error gives an outlier a very steep slope, "
-        "Huber loss limits the slope to δ, and a count of errors has none. You can still report "
-        "any of them.",
+        "Huber loss limits the slope, and a count of errors has none. You can still report any of "
+        "them.",
     ),
     Question(
         id="promise-a-dinner",

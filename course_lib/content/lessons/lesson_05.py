@@ -138,9 +138,9 @@ QUESTIONS = [
         lesson=5,
         objective=2,
         prompt="""
-            In a week when no parts were ordered, a garage had forecast 6. Suppose that it had
-            forecast 0.5, with every other week as before. Which scores for the year would be
-            better?
+            A garage forecasts its demand for parts in each week of a year. In one week no parts
+            were ordered, and it had forecast 6. Suppose that it had forecast 0.5, with every other
+            week as before. Which scores for the year would be better?
         """,
         answer=MultipleChoice(
             Right(

@@ -89,24 +89,26 @@ QUESTIONS = [
             ),
             Wrong(
                 "The weather matters, because chance could not give a rise as large as this",
-                "Look again at what 20 columns of noise did to training R² on 40 houses.",
+                "With only 50 rows, each new column can match a part of the noise by chance. How "
+                "much could 20 columns match?",
             ),
             Wrong(
                 "The model is not worse, because useless columns get a coefficient of 0",
-                "They could get 0, but least squares gives them the values that fit the "
-                "training rows best. That is how the noise did harm.",
+                "They could get 0, but least squares gives them the values that fit the training "
+                "rows best. That is how useless columns do harm.",
             ),
             Wrong(
                 "Test R² must also rise, but by a smaller amount",
-                "The two do not have to move together. With noise columns, one rose and one fell.",
+                "The two do not have to move together. Columns of noise raise one, and usually "
+                "lower the other.",
             ),
         ),
         hints=(
             "Which rows were used to score the model?",
-            "What would 20 columns of dice have done to the same score?",
+            "What would 20 columns of random numbers do to the same score?",
         ),
         solution="Adjusted R² is 0.39 both before and after, so the weather is no more useful "
-        "than dice. Only a test on other students can show the harm that it does.",
+        "than random numbers. Only a test on other students can show the harm that it does.",
     ),
     Question(
         id="spread-sets-the-score",
@@ -161,7 +163,8 @@ QUESTIONS = [
             ),
             Right(
                 "Squared correlation",
-                "The dots lie exactly on a straight line, although it is the wrong line.",
+                "The readings follow the true values in an exact straight line, although it is "
+                "the wrong line.",
             ),
             Wrong("R²", "It squares the residuals as they are, and each adds 25 to SSres."),
             Wrong("RMSE", "Every reading is wrong by 5 °C, so RMSE is 5 °C."),
@@ -177,9 +180,9 @@ QUESTIONS = [
         lesson=6,
         objective=3,
         prompt="""
-            A dashboard calls `r2_score` on each day's hourly sales, with the default settings. On
-            Sundays the shop is closed, so every actual value is 0. The model predicts nearly 0, but
-            never exactly 0, and the dashboard shows R² = 0.0.
+            A shop's dashboard calls `r2_score` on each day's hourly sales, with the default
+            settings. On Sundays the shop is closed, so every actual value is 0. The model predicts
+            nearly 0, but never exactly 0, and the dashboard shows R² = 0.0.
 
             **Claim:** a model that predicted large sales on Sundays would get the same score.
         """,
@@ -202,11 +205,12 @@ QUESTIONS = [
                 "It does return negative scores, for a model that is worse than the mean.",
                 "clipped-at-zero",
             ),
-            if_wrong="Look at the scores of `[5, 5, 6]` and `[5, 5, 600]` above.",
+            if_wrong="Write down 1 − SSres / SStot for a Sunday. Does the size of SSres change "
+            "the result?",
         ),
         hints=(
             "What is SStot when every actual value is the same?",
-            "What did the constant target score for an error of 1, and for a huge error?",
+            "What does the formula then give for a small SSres, and for a huge one?",
         ),
         solution="For such days, show MAE or RMSE, which need no spread in the actual values.",
     ),
@@ -216,9 +220,12 @@ QUESTIONS = [
         lesson=6,
         objective=3,
         prompt="""
-            The four flats scored 0.98 on price and 0.15 on weeks. You now write the actual and the
-            predicted prices in millions of pounds, so that 200 becomes 0.2. What happens to
-            the `"variance_weighted"` score?
+            A model predicts two outputs for some flats: the price (200 to 500 thousand pounds) and
+            the weeks needed to sell (2 to 8). R² is 0.98 for the price and 0.15 for the weeks. With
+            `multioutput="variance_weighted"`, `r2_score` gives about 0.98.
+
+            You now write the actual and the predicted prices in millions, so that 200 becomes 0.2.
+            What happens to that weighted score?
         """,
         answer=Choice(
             Right(
@@ -240,7 +247,8 @@ QUESTIONS = [
         ),
         hints=(
             "Does either output's own R² change? Does either output's variance?",
-            "Try it: divide both `y_true` and `y_pred` by `[1000, 1]`, and score again.",
+            "Dividing the prices by 1,000 divides their variance by a million. Which output has "
+            "the larger weight now?",
         ),
         solution="Weighting by variance makes sense only when the outputs share a unit.",
     ),
@@ -249,7 +257,10 @@ QUESTIONS = [
         further=True,
         lesson=6,
         objective=3,
-        prompt="Four people get a score that they cannot believe. What is the likely cause?",
+        prompt="""
+            Four people score a model in Python, and get a result that they cannot believe. What is
+            the likely cause of each?
+        """,
         answer=Matching(
             Pair(
                 "100 rows give 10,000 residuals",
@@ -274,7 +285,8 @@ QUESTIONS = [
         ),
         hints=(
             "Three of the causes change the sizes of the residuals. One does not.",
-            "Compare each problem with the three wrong results printed above.",
+            "Think about the two arrays: their shapes, their type of number, their labels and "
+            "their order.",
         ),
         solution="None of the four gives an error message. Print a few residuals, and their shape, "
         "before you trust a score.",

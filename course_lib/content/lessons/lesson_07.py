@@ -38,8 +38,8 @@ QUESTIONS = [
         lesson=7,
         objective=1,
         prompt="""
-            A flat of 70 m² was predicted to sell for £240k, and sold for £215k. Where is its dot
-            on the residual plot? Give the horizontal and the vertical position, in £k.
+            A flat of 70 m² was predicted to sell for £240k, and sold for £215k. Where is its dot on
+            a residual plot? Give the horizontal and the vertical position, in £k.
         """,
         given={"area": 70, "predicted": 240, "actual": 215},
         unit="£k",
@@ -71,7 +71,7 @@ QUESTIONS = [
             }
         ),
         hints=(
-            "Read the two axis labels of the first residual plot in this lesson.",
+            "A residual plot shows each residual against what the model said.",
             "A residual is actual − predicted, and it keeps its sign.",
         ),
         solution="The prediction was too high, so the dot lies below the line.",
@@ -82,8 +82,9 @@ QUESTIONS = [
         lesson=7,
         objective=1,
         prompt="""
-            A colleague plots residuals against the actual salaries. The dots rise from left to
-            right: the highest salaries were predicted too low, and the lowest too high.
+            A model predicts salaries. A colleague plots its residuals against the actual salaries.
+            The dots rise from left to right: the highest salaries were predicted too low, and the
+            lowest too high.
 
             **Claim:** this shows a fault in the model that should be fixed.
         """,
@@ -107,7 +108,8 @@ QUESTIONS = [
                 "Only a curve or a funnel is a fault in the model, never a slope",
                 "A slope against the prediction would be a real fault. Check what is on the axis.",
             ),
-            if_wrong="Look again at this lesson's first vote. What was wrong with that model?",
+            if_wrong="Imagine a model whose only errors are luck. Would the highest actual "
+            "salaries have positive or negative residuals?",
         ),
         hints=(
             "What is on the horizontal axis of the colleague's plot?",
@@ -120,7 +122,9 @@ QUESTIONS = [
         id="pick-the-remedy",
         lesson=7,
         objective=2,
-        prompt="Four residual plots, in words. What would you try first for each?",
+        prompt="""
+            Here are the residual plots of four models, in words. What would you try first for each?
+        """,
         answer=Matching(
             Pair(
                 "Fuel use: a band of even height, above zero at both ends and below it in "
@@ -148,10 +152,12 @@ QUESTIONS = [
         ),
         hints=(
             "Draw each one, and name it: cloud, curve, funnel or outliers. One has two patterns.",
-            "Then find it in the list above. One of the five actions is never the first step.",
+            "Then ask what would change that pattern. One of the five actions is never the first "
+            "step.",
         ),
-        solution="They are a curve, a funnel that also bends, outliers and a cloud. After trying "
-        "the log, check the score in the original unit.",
+        solution="Fuel use shows a curve, and shop sales a funnel that also bends. The weights "
+        "have outliers, and the waiting times form a cloud. After trying the log, check the score "
+        "in the original unit.",
     ),
     Question(
         id="rent-in-logs",
@@ -176,8 +182,8 @@ QUESTIONS = [
             ),
             Wrong(
                 "Report each model's R² on its own target, because R² has no unit",
-                "Rents and their logs are different targets. The Ames log model looked good on "
-                "logs, and scored 0.01 in dollars.",
+                "Rents and their logs are different targets. A model can have a high R² on the "
+                "logs, and a very low one in money.",
             ),
             Wrong(
                 "Apply `np.log` to the 180, so that both of the scores are in logs",
@@ -196,7 +202,16 @@ QUESTIONS = [
         further=True,
         lesson=7,
         objective=3,
-        prompt="Which sentence is a fair report of those 200 splits?",
+        prompt="""
+            A plain model and a log model predict house prices in the town of Ames. They are
+            compared on 200 random splits: first on all the houses, and then without the five
+            largest. Which sentence is a fair report?
+
+            | Houses | Median R², plain | Median R², log | Splits that the log model wins |
+            |:--|--:|--:|--:|
+            | All 2,930 | 0.73 | 0.66 | 72 |
+            | The 2,925 under 4,000 sq ft | 0.77 | 0.82 | 200 |
+        """,
         answer=Choice(
             Right(
                 "For houses under 4,000 sq ft, the log raised median R² from 0.77 to 0.82",
@@ -205,7 +220,7 @@ QUESTIONS = [
             Wrong(
                 "For houses under 4,000 sq ft, median R² went from 0.73 to 0.82 with the log",
                 "These two figures come from different sets of houses. Part of that gain comes "
-                "from the scope, not from the log.",
+                "from leaving out the largest, not from the log.",
             ),
             Wrong(
                 "For the houses in Ames, the log model had the higher R² on all 200 splits",
@@ -217,11 +232,11 @@ QUESTIONS = [
             ),
         ),
         hints=(
-            "Find each figure in the output above.",
+            "Find each figure in the table.",
             "A fair report compares scores from the same houses, and says which houses.",
         ),
-        solution="The scope alone took the plain model from 0.73 to 0.77, by making the task "
-        "easier. Only the rest comes from the log.",
+        solution="Leaving out the five houses took the plain model from 0.73 to 0.77, by making "
+        "the task easier. Only the rest comes from the log.",
     ),
     Question(
         id="log-miss-in-money",
@@ -229,9 +244,9 @@ QUESTIONS = [
         lesson=7,
         objective=3,
         prompt="""
-            A log model predicts 400 thousand dollars for a house. In logs, the residual is
-            +0.4. What is the residual in thousands of dollars? You may use `np.exp` in a new
-            cell, or a calculator's eˣ key.
+            A model was fitted to the natural log of house prices. For one house, its prediction is
+            equal to 400 thousand dollars. In logs, the residual is +0.4. What is the residual in
+            thousands of dollars? You may use `np.exp`, or a calculator's eˣ key.
         """,
         given={"predicted": 400, "log_residual": 0.4},
         answer=Number(

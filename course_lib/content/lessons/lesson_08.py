@@ -145,7 +145,7 @@ QUESTIONS = [
             ),
             Wrong(
                 "A model that wins on one metric wins on the others too",
-                "The leaderboard changed its winner under MAE.",
+                "Not on all of them: the model with the lower RMSE can have the higher MAE.",
             ),
             Wrong(
                 "R² also depends on how widely each model's own predictions are spread",
@@ -155,7 +155,8 @@ QUESTIONS = [
                 "R² has no unit, so large errors count less than they do in RMSE",
                 "Dividing removes the unit, but the errors are squared in both.",
             ),
-            if_wrong="Switch between RMSE and R² on the leaderboard, and watch the order.",
+            if_wrong="Write both scores with SSres. On the same rows, what else can differ "
+            "between P and Q?",
         ),
         hints=(
             "R² = 1 − SSres / SStot. Which part depends on the model?",
@@ -227,7 +228,8 @@ QUESTIONS = [
             "Write out the four errors that each model gets on the resample.",
             "A's are 2, 4, 4 and 6. Use the same rows for B.",
         ),
-        solution="A paired bootstrap repeats this step many times, and keeps the middle 95%.",
+        solution="A paired bootstrap repeats this step many times, and keeps the middle 95% of "
+        "the gaps.",
     ),
     Question(
         id="overlapping-intervals",
@@ -235,9 +237,9 @@ QUESTIONS = [
         lesson=8,
         objective=3,
         prompt="""
-            A paper gives each model's RMSE with its own 95% interval, from the same test rows: 18
-            to 26 for one, and 19 to 27 for the other. It concludes: "The intervals overlap, so the
-            gap is only luck." What is wrong?
+            A paper scores two models on the same test rows. It gives each RMSE with its own 95%
+            confidence interval: 18 to 26 for one, and 19 to 27 for the other. It concludes: "The
+            intervals overlap, so the gap is only luck." What is wrong?
         """,
         answer=Choice(
             Right(
@@ -246,7 +248,7 @@ QUESTIONS = [
             ),
             Wrong(
                 "Nothing: if the intervals overlap, the gap may always be luck",
-                "The line's and the tree's intervals overlapped too. How often did the line win?",
+                "Two intervals can overlap even if the same model wins on every resample.",
             ),
             Wrong(
                 "Both ends of the first are lower, which proves the first model better",
@@ -258,7 +260,7 @@ QUESTIONS = [
             ),
         ),
         hints=(
-            "Look again at the vote on the line and the tree.",
+            "Each interval describes one score alone. Which number is the conclusion about?",
             "What happens to both scores when a resample holds many hard rows?",
         ),
         solution="Subtract within each resample first, and take the interval afterwards.",

@@ -60,7 +60,7 @@ QUESTIONS = [
         ),
         hints=(
             "Draw each client's cost against the error. Is it a V, a U, an uneven V or a step?",
-            "Set the guide above to each of those shapes.",
+            "Each metric gives every error a cost. Which metric has each of those shapes?",
         ),
         solution="A V is absolute error, and a U is squared error. An uneven V is pinball loss, "
         "and a step is a tolerance.",
@@ -99,8 +99,9 @@ QUESTIONS = [
         lesson=9,
         objective=2,
         prompt="""
-            A delivery company judges its models by MAE. What MAE does its usable baseline
-            get on the test rows?
+            A delivery company judges its models by MAE. Here are the delivery times in its training
+            and test rows. A usable baseline is the best constant guess that it could make in
+            advance. What MAE does that baseline get on the test rows?
         """,
         given={"train": [2, 3, 4, 6, 20], "test": [3, 5, 16]},
         unit="days",

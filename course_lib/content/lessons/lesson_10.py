@@ -45,8 +45,10 @@ QUESTIONS = [
         id="known-at-admission",
         lesson=10,
         objective=1,
-        prompt="When a patient arrives, a hospital predicts how many days they will stay. Its "
-        "table of past patients has these columns. Which would leak?",
+        prompt="""
+            When a patient arrives, a hospital predicts how many days they will stay. Its table of
+            past patients has these columns. Which would leak, if they were used as features?
+        """,
         answer=MultipleChoice(
             Wrong(
                 "The length of the patient's previous stay",

@@ -241,8 +241,9 @@ QUESTIONS = [
         lesson=11,
         objective=2,
         prompt="""
-            We replace our model with a poor one, which always predicts the mean training price.
-            Then we compute the margin for a 90% promise again.
+            A model of house prices has 90% intervals from split conformal prediction. We replace it
+            with a poor model, which always predicts the mean training price. Then we compute the
+            margin again.
 
             **Claim:** the intervals will still cover about 90% of the test houses.
         """,
@@ -258,7 +259,8 @@ QUESTIONS = [
             ),
             Wrong(
                 "The method needs a model with a high R²",
-                "Look at the five lines again. Does any of them need good predictions?",
+                "The method sorts the sizes of the calibration errors, and takes one of them. "
+                "Does that need good predictions?",
             ),
             Wrong(
                 "The method needs errors that have a bell shape",
@@ -267,7 +269,7 @@ QUESTIONS = [
             if_wrong="The guarantee has one assumption, and it is about the rows, not the model.",
         ),
         hints=(
-            "What happens to `sizes` when the model is poor?",
+            "What happens to the calibration errors when the model is poor?",
             "The margin is still larger than about 90% of the calibration errors. Are the test "
             "errors different from those?",
         ),
@@ -278,8 +280,11 @@ QUESTIONS = [
         id="two-towns-below-the-promise",
         lesson=11,
         objective=3,
-        prompt="Intervals promise 90% coverage. They cover 8 of 10 test houses in a village (80%), "
-        "and 332 of 400 in a city (83%). Where is there clear evidence that they cover too little?",
+        prompt="""
+            A model's prediction intervals promise 90% coverage. They cover 8 of 10 test houses in a
+            village (80%), and 332 of 400 in a city (83%). Where is there clear evidence that they
+            cover too little?
+        """,
         answer=Choice(
             Right(
                 "Only in the city",
@@ -389,8 +394,11 @@ QUESTIONS = [
         further=True,
         lesson=11,
         objective=2,
-        prompt="A bank wants to use our model in another city, with 90% intervals. What would give "
-        "it the conformal guarantee there?",
+        prompt="""
+            A model of house prices has 90% conformal intervals, with a margin from sales in the
+            town of Ames. A bank wants to use it in another city. What would give it the conformal
+            guarantee there?
+        """,
         answer=Choice(
             Right(
                 "A margin from a random sample of that city's sales",
