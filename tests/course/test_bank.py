@@ -8,7 +8,8 @@ import pytest
 from course_lib.checking.mistakes import MISTAKES
 from course_lib.checking.verdict import Outcome
 from course_lib.content import bank
-from course_lib.questions.kinds import MultipleChoice, Right, Work
+from course_lib.content.drills import DRILLS
+from course_lib.questions.kinds import Choice, MultipleChoice, Right, Work
 from course_lib.questions.kinds.task import Code
 from course_lib.syllabus import LESSONS
 from tests.answers import judged, right_code, wrong_codes
@@ -70,3 +71,16 @@ def test_ids_and_prompts_are_distinct_over_the_whole_bank():
     for counts in (Counter(q.id for q in questions), Counter(q.text() for q in questions)):
         assert counts.most_common(1)[0][1] == 1, counts.most_common(1)
     assert len(questions) >= 120
+
+
+def test_each_objective_can_be_assigned_with_a_number_that_differs_between_students():
+    questions = [q for module in bank.module_names() for q in bank.questions_in(module)]
+    personal = [
+        *(question for question in questions if question.personal and question.stands_alone),
+        *(drill.problem(0) for drill in DRILLS),
+    ]
+    assert {(q.lesson, q.objective) for q in personal if not isinstance(q.answer, Choice)} == {
+        (number, place)
+        for number, lesson in enumerate(LESSONS)
+        for place in range(1, len(lesson.objectives) + 1)
+    }

@@ -6,6 +6,7 @@ from course_lib.content.drills import (
     fair_testing,
     intervals,
     reading_plots,
+    reporting,
     spotting,
 )
 from course_lib.questions.drill import DRILLS, Drill
@@ -18,5 +19,6 @@ __all__ = [
     "fair_testing",
     "intervals",
     "reading_plots",
+    "reporting",
     "spotting",
 ]

@@ -13,6 +13,7 @@ from course_lib.questions.seeded import Draw
 from course_lib.scenes.marks import Columns, Line, Mark, Note, Points, Rule
 from course_lib.scenes.scales import Axis
 from course_lib.scenes.scene import Chart
+from course_lib.text.numbers import number
 
 
 def _picture(marks: list[Mark], x: Axis, y: Axis, alt: str, title: str = "") -> Picture:
@@ -233,6 +234,45 @@ def next_step(draw: Draw) -> dict[str, Any]:
             "Does its height stay the same? Is anything far outside it?",
         ),
         "solution": f"The dots {looks}. The name of this pattern is “{name}”.",
+    }
+
+
+@drill(7, 2, "read the plot")
+def wide_end_of_a_funnel(draw: Draw) -> dict[str, Any]:
+    scene, predicted = draw.choice(SITUATIONS), range(60, 201, 20)
+    narrow, wide = [5, 5, 10, 10], sorted(draw.integer(15, 40, 5) for _ in range(4))
+    side = draw.choice([1, -1])
+    residuals = [size * side * (-1) ** place for place, size in enumerate([*narrow, *wide])]
+    dots = "; ".join(f"{up} at {across}" for across, up in zip(predicted, residuals, strict=True))
+    total = f"({' + '.join(map(str, wide))})"
+    return {
+        "prompt": f"{scene} Its residual plot shows a funnel, so it will report two MAEs: one for "
+        f"predictions below 130 {scene.unit}, and one for those above. Each residual is a "
+        "multiple of 5. What is the **MAE for the large predictions**?",
+        "picture": _picture(
+            [_zero_line(), Points(list(predicted), residuals)],
+            Axis(f"Predicted ({scene.unit})", (50, 210), ticks=predicted),
+            Axis(f"Residual ({scene.unit})", (-45, 45), ticks=range(-40, 41, 10)),
+            f"Eight dots, each a residual at its prediction: {dots}.",
+        ),
+        "answer": Number(
+            f"{total} / 4",
+            Slip(
+                f"({sum(narrow)} + {total}) / 8",
+                "{answer} is the MAE of all eight rows, which fits neither end of a funnel.",
+                "average-for-every-group",
+            ),
+            Slip(f"{sum(narrow)} / 4", "{answer} is the MAE for the small predictions."),
+            Slip(f"{sum(residuals[4:])} / 4", "{answer} lets the errors cancel.", "signed-errors"),
+            Slip(total, "{answer} is the total of the four errors.", "sum-not-mean"),
+            unit=scene.unit,
+        ),
+        "hints": (
+            "Use only the dots to the right of 130.",
+            "Read each one's distance from the zero line, up or down, and take the mean.",
+        ),
+        "solution": f"For the small predictions the MAE is only {number(sum(narrow) / 4)}. One "
+        "figure for all the rows would be too high for those, and too low for the large ones.",
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from course_lib.checking.mistakes import MISTAKES
 from course_lib.checking.working import working
 from course_lib.content.drills import tables
-from course_lib.content.drills.wording import MODEL_NAMES, SITUATIONS, one_of
+from course_lib.content.drills.wording import DATED, MODEL_NAMES, SITUATIONS, one_of
 from course_lib.questions.drill import drill
 from course_lib.questions.seeded import Draw
 from course_lib.text.markup import table
@@ -135,7 +135,7 @@ def impossible_scores(draw: Draw) -> dict[str, Any]:
 
 @drill(2, 3, "spot the error")
 def wrongly_removed(draw: Draw) -> dict[str, Any]:
-    scene, value, year = draw.choice(SITUATIONS), draw.integer(21, 89), draw.integer(2018, 2023)
+    scene, value, year = draw.choice(DATED), draw.integer(21, 89), draw.integer(2018, 2023)
     misrecorded, out_of_scope = "That row was recorded wrongly.", "That row is outside the scope."
     hard = "That row is real and within the scope. It is only hard to predict."
     # A good reason, why it is good, and a bad reason in nearly the same words.

@@ -37,6 +37,10 @@ SITUATIONS = (
     Situation("A school", "the daily energy from its solar panels", "kWh", "kWh"),
 )
 
+# Each of their rows falls on one day of the week.
+DATED = tuple(
+    scene for scene in SITUATIONS if {"daily", "trip", "appointment"} & set(scene.target.split())
+)
 MODEL_NAMES = ("Alder", "Hazel", "Larch", "Maple", "Rowan", "Aspen", "Holly", "Olive")
 
 

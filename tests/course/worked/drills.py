@@ -18,6 +18,12 @@ WORKED = {
     "drill-gain-over-a-rival-0": [134 / 160],
     "drill-worth-the-switch-0": [3 * 5 * 500 - 7800],
     "drill-promise-from-bars-0": [6],
+    "drill-ratio-of-the-scores-0": [(540 / 6) ** 0.5 / (42 / 6)],
+    "drill-ratio-of-the-scores-1": [(355 / 6) ** 0.5 / (29 / 6)],
+    "drill-score-the-right-rows-0": [(3 + 3 + 7 + 27) / 4],
+    "drill-score-the-right-rows-1": [(5 + 42 + 3 + 5) / 4],
+    "drill-loss-or-report-0": [(6 + 23 + 5 + 4 + 4) / 5],
+    "drill-wide-end-of-a-funnel-0": [(15 + 15 + 20 + 35) / 4],
     "drill-behind-the-dot-0": [80 + 10],
     "drill-behind-the-dot-2": [90 - 10],
 }
