@@ -5,9 +5,6 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -18,10 +15,10 @@ import polars as pl
 
 from course_lib.errors import InputError
 from course_lib.reading import spreadsheets
+from course_lib.reading.workbook_file import WorkbookFile, as_shown
 from course_lib.text.lists import listed
 
 MOST_BYTES = 1_000_000_000
-MOST_WORKBOOK_CELLS = 50_000_000
 HEADER_WITHIN = 200
 _OPENING_BYTES = 1_000_000
 _QUOTED = rb'"(?:[^"]++|"")*+"'
@@ -182,33 +179,19 @@ def _too_wide(
 
 
 def _workbook(data: bytes, names: Sequence[str], wanted: str | None) -> OpenTable:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if data.startswith(b"PK"):
-            _refuse_huge_workbook(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if wanted is None:
-            titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        elif not (titles := [title for title in book.sheet_names if _key(title) == _key(wanted)]):
-            raise InputError(
-                f"There is no sheet {wanted!r}. There are: {_listed(book.sheet_names)}."
-            )
-        sheets, seen = {}, []
-        for title in titles:
-            # It warns that a default for merged cells will change.
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                sheet = book.get_sheet_by_name(title)
-            rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            for number, row in enumerate(rows[:HEADER_WITHIN], 1):
-                seen.append(header := list(map(_shown, row)))
-                if _holds(header, names):
-                    sheets[title] = OpenTable(header, number, _stored(rows[number:]), len(rows))
-                    break
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise InputError(
-            f"The workbook cannot be opened ({error}). Save it again, with no password, or as CSV."
-        ) from None
+    book = WorkbookFile(data, other_format="CSV")
+    if wanted is None:
+        titles = book.visible
+    elif not (titles := [title for title in book.titles if _key(title) == _key(wanted)]):
+        raise InputError(f"There is no sheet {wanted!r}. There are: {_listed(book.titles)}.")
+    sheets, seen = {}, []
+    for title in titles:
+        rows = book.rows(title)
+        for number, row in enumerate(rows[:HEADER_WITHIN], 1):
+            seen.append(header := list(map(as_shown, row)))
+            if _holds(header, names):
+                sheets[title] = OpenTable(header, number, _stored(rows[number:]), len(rows))
+                break
     if not sheets:
         raise _no_header(seen, names)
     if len(sheets) > 1:
@@ -224,37 +207,12 @@ def _stored(rows: list[list[Any]], at_a_time: int = 20_000) -> Iterator[Batch]:
                 [c if type(c) in (float, int) else None for c in cells], dtype=pl.Float64
             )
             others = pl.Series(
-                [None if type(c) in (float, int) else _shown(c) or None for c in cells],
+                [None if type(c) in (float, int) else as_shown(c) or None for c in cells],
                 dtype=pl.String,
             )
             texts[str(at)] = others.fill_null(stored.cast(str).str.strip_suffix(".0"))
             numbers.append(stored.to_numpy())
         yield Batch(pl.DataFrame(texts), np.column_stack(numbers))
-
-
-def _shown(cell: Any) -> str:
-    """A cell as text. That of an error, such as #N/A, is its `value`."""
-    return f"{cell:g}" if isinstance(cell, float) else str(getattr(cell, "value", cell))
-
-
-def _refuse_huge_workbook(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
-            raise InputError(
-                f"The workbook unpacks past the limit of {MOST_BYTES / 1e9:g} GB. Save it as CSV."
-            )
-        for name in archive.namelist():
-            # A sheet is read as a full rectangle, so one stray cell far away can fill the memory.
-            with archive.open(name) as part:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-            if corner:
-                width = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
-                if width * int(corner[2]) > MOST_WORKBOOK_CELLS:
-                    raise InputError(
-                        f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, past the "
-                        f"limit of {MOST_WORKBOOK_CELLS:,} cells. Delete the unused cells, or use "
-                        "CSV."
-                    )
 
 
 def _key(name: str) -> str:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from course_lib import compare, report
 from course_lib.cli import main
-from course_lib.reading import prediction_file, sheets
+from course_lib.reading import prediction_file, sheets, workbook_file
 
 ACTUAL, PREDICTED = [1250.5, 980, -20.25], [1190, 1010.75, 12.5]
 EXPECTED = {"predicted": {"n": 3, **report(ACTUAL, PREDICTED)}}
@@ -264,7 +264,8 @@ def test_rows_are_numbered_as_in_the_file(score):
     ],
 )
 def test_limits(score, monkeypatch, limit, content):
-    monkeypatch.setattr(prediction_file if limit == "MOST_ROWS" else sheets, limit, 2)
+    (module,) = (each for each in (prediction_file, sheets, workbook_file) if hasattr(each, limit))
+    monkeypatch.setattr(module, limit, 2)
     assert "limit of" in score(content)[2]
 
 
