@@ -115,6 +115,7 @@ def _grade(job: Job) -> JobDone:
         variant=marked.variant,
         notebooks=file_digests(job.graded_folder, [f"{name}.ipynb" for name in marked.notebooks]),
         scores=marked.scores,
+        held=marked.held,
         rulings=marked.rulings,
         answers=answers_in(cells, job.other_files),
     )

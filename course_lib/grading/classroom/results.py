@@ -129,17 +129,16 @@ def load_results(course: CourseDirectory, gradebook: Gradebook, assignment: str)
 
 
 def results_of(record: ClassRecord) -> ClassResults:
+    """With the flags that compare students."""
     reader = _Reader(record)
-    everyone = record.roster.people.keys() | reader.standings.keys()
-    students = {student: reader.result(student) for student in sorted(everyone)}
-    left_out = [explain(attempt.sender, match) for attempt, match in reader.test_accounts]
-    return ClassResults(
-        record.name,
-        record.sheet.max_score,
-        tuple(reader.with_shared_ids(students)),
-        tuple(reader.held_work(attempt, match) for attempt, match in reader.unowned),
-        tuple(dict.fromkeys([*record.ledger.notes, *left_out, *reader.notes_on_feedback()])),
-    )
+    results = reader.results()
+    students = {each.student_id: each for each in results.students}
+    return replace(results, students=tuple(reader.with_shared_ids(students)))
+
+
+def scores_of(record: ClassRecord) -> ClassResults:
+    """Without the flags that compare students."""
+    return _Reader(record).results()
 
 
 class _Reader:
@@ -155,9 +154,21 @@ class _Reader:
         for student, standing in self.standings.items():
             if standing.counted:
                 self.teams[standing.counted.id].append(student)
-        self.is_unmigrated = record.released_records.is_dir()
-        self.unread = record.ledger.unread_source()
+        self.is_unmigrated = record.is_unmigrated
+        self.unread = record.unread_source
         self.late_policy = LatePolicy(record.course)
+
+    def results(self) -> ClassResults:
+        record = self.record
+        everyone = record.roster.people.keys() | self.standings.keys()
+        left_out = [explain(attempt.sender, match) for attempt, match in self.test_accounts]
+        return ClassResults(
+            record.name,
+            record.sheet.max_score,
+            tuple(map(self.result, sorted(everyone))),
+            tuple(self.held_work(attempt, match) for attempt, match in self.unowned),
+            tuple(dict.fromkeys([*record.ledger.notes, *left_out, *self.notes_on_feedback()])),
+        )
 
     def notes_on_feedback(self) -> list[str]:
         unsure = [
