@@ -246,12 +246,20 @@ def enrol(course: CourseDirectory, gradebook: Gradebook, listing: ClassList) -> 
             )
         fits[row] = [student]
 
+    # A student in two sections may have a row for each.
+    in_rows, sections = listing.sections(), defaultdict(set)
+    for row, names in (in_rows or {}).items():
+        sections[fits[row][0].casefold()].update(names)
+
     saved, new = read_roster_file(course), 0
     for row in planned.values():
         (student,), person = fits[row], listing.students[row]
         before = saved.students.get(student, Person())
         ids = tuple(dict.fromkeys((*before.other_ids, *person.other_ids)))
-        saved.students[student] = Person(student, login=person.login or before.login, other_ids=ids)
+        own = tuple(sorted(sections[student.casefold()])) if in_rows else before.sections
+        saved.students[student] = Person(
+            student, login=person.login or before.login, other_ids=ids, sections=own
+        )
         details = {name: text for name in _DETAILS if (text := getattr(person, name))}
         gradebook.db.merge(Student(id=student, **details))
         new += student not in people

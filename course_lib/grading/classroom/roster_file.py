@@ -18,7 +18,7 @@ ANY_ASSIGNMENT = ""
 
 @dataclass
 class RosterFile:
-    # By id: each student's login and other ids.
+    # By id: each student's login, other ids and sections.
     students: dict[str, Person] = field(default_factory=dict)
     # By assignment: the rows of a file that gave teams, or numbers for one assignment.
     lists: dict[str, list[Person]] = field(default_factory=dict)
@@ -64,7 +64,7 @@ def _fields(person: Person) -> dict[str, Any]:
 
 def _person(fields: dict[str, Any]) -> Person:
     typed: dict[str, Any] = {
-        name: tuple(map(str, value)) if name.startswith("other_") else str(value)
+        name: tuple(map(str, value)) if isinstance(value, list) else str(value)
         for name, value in fields.items()
     }
     return Person(**typed)

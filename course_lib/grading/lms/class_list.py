@@ -4,6 +4,7 @@ from pathlib import Path
 
 from course_lib.errors import InputError
 from course_lib.grading.lms.csv_file import CsvFile
+from course_lib.grading.lms.sections import sections_in
 from course_lib.grading.lms.sheet import Sheet, header_key
 from course_lib.grading.lms.systems import all_systems, writer_of
 from course_lib.text.lists import listed
@@ -45,3 +46,12 @@ class ClassList:
         self.students = full or rows
         if not self.students:
             raise InputError(f"{path} has a header, but lists no students.")
+
+    def sections(self) -> dict[int, list[str]] | None:
+        """Each row's sections. None if the file has no column for them."""
+        headers = (key for key in self.system.section_headers if self.sheet.has(key))
+        if not (header := next((h for h in headers if h not in self.system.team_headers), "")):
+            return None
+        cells = {row: self.sheet.text(row, header) for row in self.students}
+        listed_in = sections_in(cells.values())
+        return {row: listed_in[cell] for row, cell in cells.items()}

@@ -22,6 +22,7 @@ class Person:
     number: str = ""
     # For a sender, the part of the name that would be the team's if a team sent the work.
     team: str = ""
+    sections: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -32,6 +32,9 @@ class System:
     last_name_headers: ClassVar[tuple[str, ...]] = ("lastname", "surname", "familyname")
     # Not "group", which in a class list is often a whole tutorial group.
     team_headers: ClassVar[tuple[str, ...]] = ("team", "teamname")
+    section_headers: ClassVar[tuple[str, ...]] = (
+        *("section", "sections", "sectionname", "tutorial", "tutorialgroup", "group", "groups"),
+    )
 
     # What a cell says of a student who is excused, in lower case.
     excused: ClassVar[tuple[str, ...]] = ("ex", "excused", "exempt", "exempted")

@@ -27,6 +27,8 @@ _PREVIEW_USER = "_previewuser"
 
 class Blackboard(System):
     name = "Blackboard"
+    # A merged course has this column.
+    section_headers = (*System.section_headers, "childcourseid")
     how_to_upload = "In Blackboard, choose Work Offline, then Upload."
 
     def entries(self, names: Sequence[str], opening: Opening) -> dict[str, Entry]:
