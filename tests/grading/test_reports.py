@@ -21,9 +21,10 @@ from course_lib.grading.classroom.results import (
 )
 from course_lib.grading.lms.entries import Sender
 from course_lib.grading.reporting import prose
-from course_lib.grading.reporting.class_report import class_page, grades_csv
+from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.reports import write_reports
 from course_lib.grading.reporting.student_page import student_page
+from course_lib.grading.reporting.tables import grades_csv
 from course_lib.grading.reporting.transcript import Released
 from course_lib.grading.running.result import Ruling
 from tests.grading.ordinary import labelled

@@ -1,5 +1,6 @@
 """An nbgrader course folder, with the settings that the stock commands would read in it."""
 
+import glob
 import os
 import sys
 import sysconfig
@@ -76,3 +77,12 @@ def find_assignment(gradebook: Gradebook, name: str) -> Assignment:
 def step_folder(course: CourseDirectory, step: str, assignment: str, student: str = ".") -> Path:
     """For example, `step_folder(course, course.feedback_directory, "ps1", "ada")`."""
     return Path(course.format_path(step, student, assignment))
+
+
+def student_folders(course: CourseDirectory, step: str, assignment: str) -> dict[str, str]:
+    """Each student's folder, under whatever layout the course has configured."""
+    before, _, after = str(step_folder(course, step, assignment, "\0")).partition("\0")
+    # With the last separator, only folders are found.
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
+    folders = (path.removesuffix(os.sep) for path in sorted(found))
+    return {path.removeprefix(before).removesuffix(after): path for path in folders}

@@ -1,6 +1,5 @@
 """nbgrader's `submitted/`: a copy of each attempt that counts, and a way to hand work in."""
 
-import glob
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -13,7 +12,7 @@ from nbgrader.utils import parse_utc
 
 from course_lib.grading.classroom.attempts import KeptAttempt, StudentStanding
 from course_lib.grading.classroom.files import REPLACED, set_aside, write_text
-from course_lib.grading.classroom.folder import TIMESTAMP, step_folder
+from course_lib.grading.classroom.folder import TIMESTAMP, step_folder, student_folders
 from course_lib.grading.classroom.ledger import Ledger, copy_files
 from course_lib.grading.classroom.listing import digest_of, file_digests, in_folder
 from course_lib.grading.lms.entries import Sender
@@ -40,18 +39,9 @@ class SubmittedFolder:
     attempt: str = ""
 
 
-def _student_folders(course: CourseDirectory, assignment: str) -> dict[str, Path]:
-    """Each student's folder, under whatever layout the course has configured."""
-    template = step_folder(course, course.submitted_directory, assignment, "\0")
-    before, _, after = str(template).partition("\0")
-    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
-    folders = {path.removeprefix(before).removesuffix(after): Path(path) for path in sorted(found)}
-    return {student: folder for student, folder in folders.items() if folder.is_dir()}
-
-
 def read_submitted(course: CourseDirectory, assignment: str) -> dict[str, SubmittedFolder]:
-    folders = _student_folders(course, assignment)
-    return {student: read_folder(student, path) for student, path in folders.items()}
+    folders = student_folders(course, course.submitted_directory, assignment)
+    return {student: read_folder(student, Path(path)) for student, path in folders.items()}
 
 
 def read_folder(student: str, path: Path) -> SubmittedFolder:

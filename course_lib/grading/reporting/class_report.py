@@ -1,7 +1,5 @@
-"""The instructor's view of a graded class: a page to read, and a table for a spreadsheet."""
+"""The instructor's view of a graded class, for one assignment."""
 
-import csv
-import io
 import math
 import statistics
 from collections import Counter, defaultdict
@@ -25,42 +23,11 @@ class Band(NamedTuple):
 @dataclass
 class QuestionTally:
     title: str = ""
-    # nbgrader's id, where it adds to the title.
+    # The question's own id, or else nbgrader's, where it adds to the title.
     name: str = ""
     lesson: int | None = None
     marks: tally.Marks = field(default_factory=tally.Marks)
     not_attempted: int = 0
-
-
-def grades_csv(results: ClassResults) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["student_id", "status", "score", "max_score", "notes"])
-    for student in results.students:
-        reason = "" if student.status in ("missing", "unreadable") else student.reason
-        notes = [*student.notes, lateness(student), reason, *student.flags]
-        writer.writerow(
-            [
-                _as_text(student.student_id),
-                student.status,
-                "" if student.score is None else f"{student.score:.10g}",
-                f"{student.max_score:.10g}",
-                _in_one_cell(notes),
-            ]
-        )
-    for work in results.held:
-        notes = [f"{work.file}: {work.reason}", work.command]
-        writer.writerow(["", "unmatched", "", f"{results.max_score:.10g}", _in_one_cell(notes)])
-    return text.getvalue()
-
-
-def _in_one_cell(notes: Sequence[str]) -> str:
-    return _as_text("; ".join(" ".join(note.split()) for note in dict.fromkeys(notes) if note))
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def class_page(
@@ -111,11 +78,11 @@ def _hardest(
             question = questions[cell.notebook, cell.name]
             question.marks.add(cell)
             if cell.ruling:
-                question.lesson = tally.lesson_of(cell)
+                question.name, question.lesson = tally.source_of(cell), tally.lesson_of(cell)
                 question.not_attempted += cell.ruling.outcome == "not attempted"
     for (notebook, name), question in questions.items():
         title = released[notebook].titles.get(name, name)
-        question.name = "" if name == title else name
+        question.name = question.name or ("" if name == title else name)
         question.title = f"{notebook}: {title}" if len(released) > 1 else title
     # While marks are awaited, the only ones in are the zeros of those who wrote nothing.
     waiting = {(c.notebook, c.name) for s in students for c in s.cells if c.score is None}

@@ -1,7 +1,6 @@
 """Write everything that people read once a class is graded."""
 
 import csv
-import glob
 import hashlib
 import io
 import os
@@ -13,18 +12,25 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
 from course_lib.grading.classroom.files import replacing, write_text
-from course_lib.grading.classroom.folder import STAMPS, find_assignment, step_folder
+from course_lib.grading.classroom.folder import (
+    STAMPS,
+    find_assignment,
+    step_folder,
+    student_folders,
+)
 from course_lib.grading.classroom.results import ClassResults, load_results
 from course_lib.grading.classroom.roster import load_roster
-from course_lib.grading.reporting.class_report import class_page, grades_csv
+from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.origins import feedback_prefixes, own_origins
+from course_lib.grading.reporting.places import free_stem, grades_folder, link_to, page_name
 from course_lib.grading.reporting.student_page import student_page
+from course_lib.grading.reporting.tables import grades_csv, questions_csv
+from course_lib.grading.reporting.term.writing import write_term
 from course_lib.grading.reporting.transcript import Released, read_released
 
 
@@ -44,24 +50,24 @@ def write_reports(
     """Bring the students' pages in `feedback/` and the files in `grades/` up to date.
 
     Call it once, after the gradebook is committed. `notes` are for the instructor, and join those
-    on the last download. Returns the class report, the CSV and the zip of pages.
+    on the last download. Returns the files in `grades/`, the class report first.
     """
     results = results or load_results(course, gradebook, assignment)
     names = sorted(notebook.name for notebook in find_assignment(gradebook, assignment).notebooks)
     release = step_folder(course, course.release_directory, assignment)
     released = {name: read_released(release / f"{name}.ipynb") for name in names}
-    # nbgrader's exchange hands back only the pages that are named after a notebook.
-    page_name = f"{assignment if assignment in names or not names else names[0]}.html"
-    pages = _refresh_pages(course, results, released, page_name)
+    pages = _refresh_pages(course, results, released, page_name(assignment, names))
     _remove_other_pages(course, assignment, {page.path for page in pages.values()})
 
-    grades = Path(course.root, "grades")
+    grades = grades_folder(course)
     report, table = grades / f"{assignment}.html", grades / f"{assignment}.csv"
     archive = grades / f"{assignment}_feedback.zip"
-    links = {student: _link(page.path, grades.parent) for student, page in pages.items()}
+    links = {student: link_to(page.path, course) for student, page in pages.items()}
     notes = list(dict.fromkeys([*results.notes, *notes]))
     write_text(report, class_page(results, released, links, notes))
     _refresh_table(table, results)
+    by_question = grades / f"{free_stem(f'{assignment}_questions', gradebook)}.csv"
+    write_text(by_question, questions_csv(results, released))
 
     roster = load_roster(course, gradebook, assignment)
     origins, copies = own_origins(results, roster), {}
@@ -71,7 +77,7 @@ def write_reports(
             # A team's members can share one place in the LMS.
             copies[f"{student}_{assignment}_feedback.html" if name in copies else name] = page
     _refresh_zip(archive, copies)
-    return [report, table, archive]
+    return [report, table, by_question, archive, *write_term(course, gradebook, results)]
 
 
 def _refresh_pages(
@@ -97,10 +103,9 @@ def _refresh_pages(
 
 def _remove_other_pages(course: CourseDirectory, assignment: str, keep: Collection[Path]) -> None:
     """Such as the page of a student whose work turned out to be another's."""
-    folders = str(step_folder(course, course.feedback_directory, assignment, "\0"))
-    pattern = "*".join(map(glob.escape, folders.split("\0")))
+    folders = student_folders(course, course.feedback_directory, assignment).values()
     in_use = {page.parent for page in keep}
-    for page in map(Path, glob.glob(f"{pattern}/*.html")):  # noqa: PTH207
+    for page in [page for folder in folders for page in Path(folder).glob("*.html")]:
         if page not in keep and _digest_in(page):
             page.unlink()
             if page.parent not in in_use:
@@ -160,7 +165,3 @@ def _copy_stamps(course: CourseDirectory, assignment: str, student: str, folder:
             # With no secret of the student's own, a guessable one would publish their page.
             made_up = "" if name == "timestamp.txt" else os.urandom(32).hex()
             (folder / name).write_text(made_up, encoding="utf-8")
-
-
-def _link(page: Path, folder: Path) -> str:
-    return quote(Path(os.path.relpath(page, folder)).as_posix())

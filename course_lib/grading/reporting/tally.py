@@ -35,6 +35,12 @@ def lesson_of(cell: CellResult) -> int | None:
     return cell.ruling.lesson if cell.ruling else None
 
 
+def source_of(cell: CellResult) -> str:
+    """The id that the instructor knows, if the notebook has another. No student may see it."""
+    ruling = cell.ruling
+    return ruling.source if ruling and ruling.source != ruling.question else ""
+
+
 def slips_in(cell: CellResult) -> list[str]:
     """The mistakes behind a lost mark. Full marks given by hand overrule them."""
     if not cell.ruling or (cell.score or 0) >= cell.max_score:
@@ -59,5 +65,5 @@ def by_mistake(students: Iterable[StudentResult]) -> list[MistakeTally]:
             for name in slips_in(cell):
                 slip = slips.setdefault(name, MistakeTally(MISTAKES[name].title))
                 slip.students[student.student_id] = student
-                slip.questions.add(cell.name)
+                slip.questions.add(source_of(cell) or cell.name)
     return sorted(slips.values(), key=lambda slip: -len(slip.students))

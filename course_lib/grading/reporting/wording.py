@@ -10,6 +10,7 @@ from course_lib.grading.classroom.results import ClassResults, StudentResult
 from course_lib.grading.lms.systems import system_of
 from course_lib.grading.reporting import prose
 from course_lib.syllabus import LESSONS, lesson_name
+from course_lib.text.lists import listed
 from course_lib.text.markup import to_html
 from course_lib.text.numbers import count, marks, percent
 
@@ -62,6 +63,7 @@ def templates() -> jinja2.Environment:
     environment.filters |= {
         "marks": marks,
         "count": count,
+        "listed": listed,
         "lateness": lateness,
         "lesson_name": lesson_name,
         # Most verdicts are the same from one student to the next.

@@ -1,0 +1,156 @@
+"""What the term's report needs to know of one assignment."""
+
+import json
+import statistics
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from course_lib.grading.classroom.folder import step_folder
+from course_lib.grading.classroom.last_graded import LastGraded
+from course_lib.grading.classroom.results import Status, StudentResult, scores_of
+from course_lib.grading.lms.systems import system_of
+from course_lib.grading.reporting import tally
+from course_lib.grading.reporting.places import link_to, page_name
+from course_lib.grading.reporting.wording import anonymous_work
+from course_lib.syllabus import LESSONS
+
+# A notebook's name and a cell's.
+Place = tuple[str, str]
+
+
+class Work(NamedTuple):
+    name: str
+    status: Status
+    # Less any late penalty. Under `stale`, what the same work earned when it was last graded.
+    score: float | None = None
+    # Of the marks that have been decided, before any penalty. None until half of them are.
+    share: float | None = None
+    # What the late penalty takes from that share.
+    penalty: float = 0
+    # Whether any mark is not decided.
+    waits: bool = False
+    late: bool = False
+    anonymous: bool = False
+    # From the class folder.
+    link: str = ""
+    # The marks earned and possible, by a label such as "3.1": a lesson, and its objective.
+    objectives: Mapping[str, Sequence[float]] = {}
+    mistakes: Sequence[str] = ()
+
+
+class AssignmentSummary(NamedTuple):
+    """It is saved as JSON, so its times are ISO texts, in UTC."""
+
+    name: str
+    max_score: float = 0
+    # By student, without those who handed in nothing.
+    work: Mapping[str, Work] = {}
+    # The due date, or else the day on which most of the work came.
+    day: str = ""
+    due: str = ""
+    # Each student's own due date, if they have an extension.
+    extended: Mapping[str, str] = {}
+    # How many submissions are nobody's yet, and whether the LMS hid the names.
+    unowned: int = 0
+    anonymous: bool = False
+    # Why it cannot be graded or read now.
+    fault: str = ""
+
+
+def summarise(record: LastGraded) -> AssignmentSummary:
+    results, sheet = scores_of(record), record.sheet
+    handed = [student for student in results.students if student.status != "missing"]
+    written = _objectives_of_written_answers(record)
+    waiting = {(c.notebook, c.name) for s in handed for c in s.cells if c.score is None}
+    return AssignmentSummary(
+        record.name,
+        results.max_score,
+        {student.student_id: _work(record, student, written, waiting) for student in handed},
+        day=_day(record, handed),
+        due=sheet.due.isoformat() if sheet.due else "",
+        extended={
+            student: (sheet.due + rows.extension).isoformat()
+            for student, rows in sheet.students.items()
+            if sheet.due and rows.extension
+        },
+        unowned=len(results.held),
+        anonymous=bool(anonymous_work(results)),
+        fault=record.fault if handed else "",
+    )
+
+
+def _work(
+    record: LastGraded,
+    student: StudentResult,
+    written: Mapping[Place, str],
+    waiting: Collection[Place],
+) -> Work:
+    total, mistakes = tally.Marks(), []
+    objectives: dict[str, list[float]] = defaultdict(lambda: [0, 0])
+    for cell in (cell for book in student.notebooks if book.path for cell in book.cells):
+        total.add(cell)
+        if cell.score is None or not cell.max_score:
+            continue
+        mistakes += tally.slips_in(cell)
+        if cell.ruling:
+            label = _label(cell.ruling.lesson, cell.ruling.objective)
+        else:
+            # While marks are awaited, the zeros of those who wrote nothing are not a fair sample.
+            is_fair = cell.marked_by_hand or (cell.notebook, cell.name) not in waiting
+            label = written.get((cell.notebook, cell.name), "") if is_fair else ""
+        if label:
+            objectives[label][0] += min(cell.score, cell.max_score)
+            objectives[label][1] += cell.max_score
+    # A notebook that was left out of the work is part of its score.
+    decided = sum(cell.max_score for cell in student.cells if cell.score is not None)
+    has_share = decided > 0 and decided * 2 >= student.max_score
+    course, who = record.course, student.student_id
+    folder = step_folder(course, course.feedback_directory, record.name, who)
+    page = folder / page_name(record.name, record.sheet.notebooks)
+    return Work(
+        student.name,
+        "stale" if who in record.out_of_date and student.status != "held" else student.status,
+        student.score,
+        total.earned / decided if has_share else None,
+        student.late_penalty / decided if has_share else 0,
+        student.status == "needs_manual",
+        student.late,
+        any(system_of(sender).is_anonymous(sender) for sender, _ in student.origins[:1]),
+        link_to(page, course) if page.is_file() else "",
+        dict(objectives),
+        sorted(set(mistakes)),
+    )
+
+
+def _label(lesson: int, objective: int) -> str:
+    is_known = 0 <= lesson < len(LESSONS) and 0 < objective <= len(LESSONS[lesson].objectives)
+    return f"{lesson}.{objective}" if is_known else ""
+
+
+def _objectives_of_written_answers(record: LastGraded) -> dict[Place, str]:
+    release = step_folder(record.course, record.course.release_directory, record.name)
+    labels = {}
+    for notebook in record.sheet.notebooks:
+        with suppress(FileNotFoundError):
+            for cell in json.loads((release / f"{notebook}.ipynb").read_bytes())["cells"]:
+                # An instructor may have typed it.
+                with suppress(LookupError, TypeError, ValueError):
+                    tested, labelled = (
+                        cell["metadata"][k] for k in ("course_objective", "nbgrader")
+                    )
+                    label = _label(int(tested["lesson"]), int(tested["objective"]))
+                    labels[notebook, labelled["grade_id"]] = label
+    return labels
+
+
+def _day(record: LastGraded, handed: Sequence[StudentResult]) -> str:
+    if record.sheet.due:
+        return record.sheet.due.date().isoformat()
+    days = [student.timestamp.date() for student in handed if student.timestamp]
+    # Canvas and Moodle give no times. A folder was made when its work was first graded.
+    folders = (folder.path.stat().st_mtime for folder in record.submitted.values())
+    days = days or [datetime.fromtimestamp(seconds, UTC).date() for seconds in folders]
+    return statistics.median_low(days).isoformat() if days else ""
