@@ -1,7 +1,7 @@
 """Enter results in nbgrader's gradebook. A manual mark stays with the answer that was marked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import bindparam, select
 
+from course_lib.errors import InputError
 from course_lib.grading.classroom.answers import answers_in, read_notebooks
 from course_lib.grading.classroom.attempts import KeptAttempt, StudentStanding
 from course_lib.grading.classroom.class_record import ClassRecord
@@ -169,6 +170,32 @@ class Recorder:
             )
         self._insert(api.Grade, grades)
         self._insert(api.Comment, comments)
+
+    def give_mark(self, student: str, key: str, score: float) -> None:
+        """As Formgrader saves a mark. It may be open, so a mark that it has saved since stays."""
+        grades, table = self.record.sheet.students[student].grades, api.Grade.__table__
+        row = grades[key]
+        is_as_read = table.c.manual_score.is_not_distinct_from(row.by_hand)
+        change = table.update().where(table.c.id == row.id, is_as_read)
+        done: Any = self.db.execute(change, {"manual_score": score, "needs_manual_grade": False})
+        if not done.rowcount:
+            self.db.rollback()
+            raise InputError(
+                "A mark was changed in Formgrader just now, so nothing was entered. "
+                "Run the command again."
+            )
+        grades[key], self.has_written = row._replace(by_hand=score, to_review=False), True
+
+    def change_comment(self, student: str, key: str, outdated: Iterable[str], new: str) -> None:
+        """Take some paragraphs out of a comment, and add one. Whatever else it says stays."""
+        if row := self.record.sheet.students[student].comments.get(key):
+            column = api.Comment.__table__.c
+            was = self.db.scalar(select(column.manual_comment).where(column.id == row.id)) or ""
+            text = f"\n\n{was}\n\n"
+            for paragraph in filter(None, (*outdated, new)):
+                text = text.replace(f"\n\n{paragraph}\n\n", "\n\n")
+            if (text := f"{text.strip()}\n\n{new}".strip()) != was:
+                self._update(api.Comment, "manual_comment", {row.id: text or None})
 
     def _submission(self, student: str) -> StudentRows:
         sheet = self.record.sheet

@@ -18,6 +18,7 @@ _NO_BEARING = {
     *("authoring", "cli", "lab_settings", "shipped", "workspace.py"),
     *("grading/classroom", "grading/collecting", "grading/handouts", "grading/lms"),
     *("grading/reporting", "grading/export.py", "grading/teach.py"),
+    *("grading/mark.py", "grading/marksheets"),
 }
 _NO_BEARING_ENDINGS = (".js", ".css", ".html", ".md", ".pyi", "__pycache__")
 

@@ -1,0 +1,34 @@
+"""For instructors: write anonymous sheets for marking the written answers, or read them back."""
+
+import argparse
+from pathlib import Path
+
+from course_lib.errors import InputError
+from course_lib.grading.quick_import import quick_import
+
+
+def add_options(command: argparse.ArgumentParser) -> None:
+    option = command.add_argument
+    option("assignment", metavar="ASSIGNMENT")
+    option("files", metavar="FILE", nargs="*", type=Path, help="marked workbooks, or their folder")
+    option("--markers", metavar="N", help="how many share the work, or their names: Ana,Ben")
+    option("--overrule", action="store_true", help="the marks in FILE replace anyone else's")
+    option("--old-rubric", action="store_true", help="take marks whose rubric has changed since")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, files = arguments.assignment, arguments.files
+    if files and arguments.markers is not None:
+        raise InputError("--markers is for writing sheets, so it cannot be used with FILE.")
+    if not files and (arguments.overrule or arguments.old_rubric):
+        raise InputError("--overrule and --old-rubric need the FILE that they are about.")
+    with quick_import():
+        from course_lib.grading.mark import read_sheets, write_sheets
+
+    summary = (
+        read_sheets(Path.cwd(), name, files, arguments.overrule, arguments.old_rubric)
+        if files
+        else write_sheets(Path.cwd(), name, arguments.markers)
+    )
+    print(summary)
+    return 0 if summary.complete else 1

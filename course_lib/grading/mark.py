@@ -1,0 +1,153 @@
+"""`course mark`: write marking sheets, or read them back and bring the reports up to date."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from course_lib.errors import InputError
+from course_lib.grading.classroom.class_record import ClassRecord
+from course_lib.grading.classroom.files import write_text
+from course_lib.grading.classroom.folder import find_assignment, open_course, open_gradebook
+from course_lib.grading.classroom.gradebook import Recorder
+from course_lib.grading.classroom.lock import alone
+from course_lib.grading.classroom.mark_sheet import MarkSheet
+from course_lib.grading.classroom.results import ClassResults, results_of
+from course_lib.grading.marksheets.entering import MarkEntry
+from course_lib.grading.marksheets.issuing import Issuer, MarkerList, numbered
+from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, RowPlace, read_back
+from course_lib.grading.marksheets.register import FORMGRADER, Register, read_register
+from course_lib.grading.marksheets.summaries import SheetsRead, SheetsWritten, markers_table
+from course_lib.grading.marksheets.waiting import ClassAnswers
+from course_lib.grading.reporting.places import free_stem, grades_folder
+from course_lib.grading.reporting.reports import write_reports
+from course_lib.grading.reporting.spreadsheet import UTF8_MARK, csv_text
+from course_lib.text.numbers import count
+
+MOST_MARKERS = 200
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def write_sheets(root: Path, assignment: str, markers: str | None = None) -> SheetsWritten:
+    """`markers` is their number, or their names with commas between."""
+    chosen = None if markers is None else _markers(markers)
+    with _opened(root, assignment) as (now, register):
+        if not any(student.notebooks for student in now.results.students):
+            raise InputError(
+                f"No work for {now.record.name} has a current result. "
+                f"First run: course grade {shlex.quote(now.record.name)}"
+            )
+        issuer = Issuer(now, register)
+        issue = issuer.write(chosen)
+        questions = {a.question.key: a.question for book in issue.written for a in book.answers}
+        notes = [question.note for question in questions.values() if question.note]
+        notes += _notes_on_old_rubrics(issuer.entry)
+        results = _refresh(now, register)[0] if issue.copied else now.results
+        return SheetsWritten(issue, results, notes)
+
+
+def read_sheets(
+    root: Path,
+    assignment: str,
+    files: Sequence[Path],
+    overrule: bool = False,
+    old_rubric: bool = False,
+) -> SheetsRead:
+    """A folder stands for the workbooks in it."""
+    paths = _workbooks_among(files)
+    with _opened(root, assignment) as (now, register):
+        entry = MarkEntry(now, register, overrule, old_rubric)
+        books: dict[str, ReturnedBook] = {}
+        for path in paths:
+            try:
+                book = read_back(path, register)
+                books.setdefault(book.digest, book)
+            except InputError as error:
+                entry.intake.refusals.append(Refusal(RowPlace(str(path)), str(error)))
+        if not books:
+            raise InputError(" ".join(f"{file}: {cause}" for file, cause in entry.intake.refusals))
+        intake = entry.take(list(books.values()))
+        register.save()
+        entry.recorder.commit()
+
+        given: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for student, key in _marked_cells(entry):
+            for mark in entry.authors(student, key):
+                given[now.questions.find(key).title][mark.marker].append(mark.score)
+        results, written = _refresh(now, register)
+        return SheetsRead(intake, results, given, written)
+
+
+@contextmanager
+def _opened(root: Path, assignment: str) -> Iterator[tuple[ClassAnswers, Register]]:
+    course = open_course(root)
+    with open_gradebook(course) as gradebook:
+        name = find_assignment(gradebook, assignment).name
+        with alone(course, name):
+            register = read_register(gradebook, name)
+            record = ClassRecord(course, gradebook, name)
+            record.notice_submitted()
+            yield ClassAnswers(record), register
+
+
+def _refresh(now: ClassAnswers, register: Register) -> tuple[ClassResults, list[Path]]:
+    record = now.record
+    record.sheet = MarkSheet(record.gradebook, record.name)
+    results = results_of(record)
+    Recorder(record).enter_lateness(results)
+    written = write_reports(record.course, record.gradebook, record.name, (), results)
+    stem = free_stem(f"{record.name}_markers", record.gradebook)
+    table = grades_folder(record.course) / f"{stem}.csv"
+    write_text(table, UTF8_MARK + csv_text(markers_table(register)))
+    return results, [*written, table]
+
+
+def _marked_cells(entry: MarkEntry) -> list[tuple[str, str]]:
+    cells = entry.now.record.sheet.cells
+    keys = [key for key, cell in cells.items() if cell.max_score]
+    marked = [each for each, marks in entry.register.marks.items() if marks and each[1] in keys]
+    return sorted(marked, key=lambda each: keys.index(each[1]))
+
+
+def _notes_on_old_rubrics(entry: MarkEntry) -> list[str]:
+    earlier: Counter[str] = Counter()
+    for student, key in _marked_cells(entry):
+        question = entry.now.questions.find(key)
+        columns = (entry.register.columns_of(mark.code) for mark in entry.authors(student, key))
+        earlier[question.title] += not all(map(question.columns.agrees_with, columns))
+    return [
+        f"{title} keeps {count(number, 'mark')} from before its rubric changed."
+        for title, number in earlier.items()
+        if number
+    ]
+
+
+def _markers(typed: str) -> MarkerList:
+    names = [" ".join(name.split()) for name in typed.split(",") if name.strip()]
+    if len(names) == 1 and names[0].isdecimal() and 1 <= float(names[0]) <= MOST_MARKERS:
+        return numbered(int(names[0]))
+    are_names = all(any(map(str.isalpha, name)) and len(name) <= 60 for name in names)
+    if not (are_names and 1 <= len(names) <= MOST_MARKERS):
+        raise InputError(
+            f"--markers takes a number from 1 to {MOST_MARKERS}, or names such as Ana,Ben, "
+            f"not “{typed[:60]}”."
+        )
+    if len({name.casefold() for name in (*names, FORMGRADER)}) <= len(names):
+        raise InputError("--markers needs a different name for each marker.")
+    return MarkerList(names, are_named=True)
+
+
+def _workbooks_among(files: Sequence[Path]) -> list[Path]:
+    """Without the lock files that a spreadsheet program keeps beside an open workbook."""
+    paths = []
+    for file in files:
+        if file.is_dir():
+            paths += sorted(p for p in file.rglob("[!.]*") if p.suffix.lower() in _WORKBOOKS)
+        elif file.is_file():
+            paths.append(file)
+        else:
+            raise InputError(f"There is no file {file}.")
+    if not (paths := [path for path in paths if not path.name.startswith("~$")]):
+        raise InputError(f"There is no workbook in {files[0]}.")
+    return paths

@@ -1,0 +1,84 @@
+"""Remove from an answer what tells whose it is."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from course_lib.grading.lms.person import Person
+from course_lib.grading.marksheets.excerpts import Excerpt
+from course_lib.questions.seeded import ID_VARIABLE
+
+HIDDEN = "[student]"
+_WORD = re.compile(r"[^\W_]+")
+# Whoever they name: the id that is typed in a checkpoint, an email address, a home folder.
+# Only the usual endings make an address, since `X@model.wt` is a product of matrices.
+_ALWAYS = re.compile(
+    rf"""(?<=\b{ID_VARIABLE} = ["'])[^"'\n]+"""
+    r"|(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{2,63}\.){1,5}(?:com|org|net|edu|ac|co)(?:\.[a-z]{2})?\b"
+    r"|(?:(?<=/home/)|(?<=/Users/)|(?<=\\Users\\)|(?<=\\Users\\\\))[^/\\\s'\"]+"
+)
+# A name this short may be a common word, as Will and So are. It counts only with its capital.
+_SHORT_NAME = 4
+
+
+def words_in(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(word for text in texts for word in _WORD.findall(text.casefold()))
+
+
+def anonymous(
+    excerpts: Sequence[Excerpt], authors: Iterable[Person], vocabulary: Collection[str]
+) -> list[Excerpt]:
+    """A name that is also a word of the assignment stays, so a student called Mae keeps her MAE."""
+    used = words_in(each.content for each in excerpts if each.kind != "picture")
+    # Most answers hold no clue, and compiling a pattern for each would take most of the time.
+    clues = {
+        clue
+        for clue in _clues(authors)
+        if used >= words_in(clue.words) and _is_telling(clue.words, vocabulary)
+    }
+    own = "|".join(clue.pattern for clue in sorted(clues, key=lambda clue: -len(clue.words)))
+
+    def without_clues(text: str) -> str:
+        text = _ALWAYS.sub(HIDDEN, text)
+        return re.sub(rf"(?<![^\W_])(?:{own})(?![^\W_])", HIDDEN, text) if own else text
+
+    return [
+        each if each.kind == "picture" else each._replace(content=without_clues(each.content))
+        for each in excerpts
+    ]
+
+
+class _Clue(NamedTuple):
+    words: tuple[str, ...]
+    needs_capital: bool = False
+
+    @property
+    def pattern(self) -> str:
+        text = r"[\W_]{1,3}".join(self.words)
+        return f"{text[0].upper()}(?i:{text[1:]})" if self.needs_capital else f"(?i:{text})"
+
+
+def _clues(authors: Iterable[Person]) -> Iterator[_Clue]:
+    for person in authors:
+        first, last = person.first_name, person.last_name
+        names = [f"{first} {last}", f"{last} {first}", *person.other_names]
+        ids = [person.id, person.email, person.login, person.lms_user_id, *person.other_ids]
+        for text in {*names, *ids}:
+            for words in {tuple(_WORD.findall(text)), tuple(_WORD.findall(_unaccented(text)))}:
+                joined = "".join(words)
+                is_short_name = text not in ids and len(joined) <= _SHORT_NAME
+                yield from (_Clue(words, is_short_name), _Clue((joined,), is_short_name))
+                if text in names:
+                    yield from (_Clue((word,), len(word) <= _SHORT_NAME) for word in words)
+
+
+def _unaccented(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+def _is_telling(words: Sequence[str], vocabulary: Collection[str]) -> bool:
+    """A short number is more likely to be part of the answer."""
+    letters = "".join(words).casefold()
+    is_common = len(words) == 1 and letters in vocabulary
+    return len(letters) >= (5 if letters.isdecimal() else 2) and not is_common

@@ -1,0 +1,250 @@
+"""Decide which typed rows may be taken, and enter those in the gradebook."""
+
+import math
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from course_lib.grading.classroom.gradebook import Recorder
+from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, TypedRow
+from course_lib.grading.marksheets.register import FORMGRADER, Register, SheetMark
+from course_lib.grading.marksheets.waiting import ClassAnswers
+from course_lib.text.lists import listed
+from course_lib.text.numbers import count, marks
+
+
+@dataclass
+class Intake:
+    """What reading some workbooks did."""
+
+    entered: list[TypedRow] = field(default_factory=list)
+    # Those of them that replaced a mark, each with that mark.
+    replaced: list[tuple[TypedRow, float]] = field(default_factory=list)
+    # Rows that were taken before.
+    unchanged: int = 0
+    refusals: list[Refusal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class MarkEntry:
+    def __init__(
+        self,
+        now: ClassAnswers,
+        register: Register,
+        overrule: bool = False,
+        old_rubric: bool = False,
+    ) -> None:
+        self.now, self.register = now, register
+        self.overrule, self.old_rubric = overrule, old_rubric
+        self.recorder, self.intake = Recorder(now.record), Intake()
+        self.name = shlex.quote(now.record.name)
+        # By student and cell: what was entered here, and so is not in `now`.
+        self.scores: dict[tuple[str, str], float] = {}
+        self._dropped: Counter[str] = Counter()
+        self._kept = 0
+
+    def take(self, books: Sequence[ReturnedBook]) -> Intake:
+        """The caller commits."""
+        for book in books:
+            if book.digest not in self.register.files:
+                self.register.files.append(book.digest)
+            for name in book.books:
+                self.register.books[name].state = "returned"
+            self.intake.notes += book.notes
+            self.intake.refusals += [each for code, each in book.refusals if self._counts(code)]
+        rows = [row for book in books for row in self._signed(book) if self._counts(row.code)]
+        rows = self._agreeing(rows, {row: [(row.file, row.code)] for row in rows})
+        students = {row: self._students_for(row) for row in rows}
+        cells = {row: [(s, self._key(row)) for s in students[row]] for row in rows}
+        for row in self._agreeing([row for row in rows if students[row]], cells):
+            self.enter(row, students[row])
+
+        for name, number in self._dropped.items():
+            self.intake.notes.append(f"Left out {count(number, 'row')}: {name} has no marks now.")
+        if self._kept:
+            self.intake.notes.append(
+                f"For {count(self._kept, 'row')}, a later mark than the file's was kept."
+            )
+        return self.intake
+
+    def _key(self, row: TypedRow) -> str:
+        return self.register.rows[row.code].key
+
+    def _refuse(self, row: TypedRow, cause: str) -> None:
+        self.intake.refusals.append(Refusal(row.place, cause))
+
+    def _counts(self, code: str) -> bool:
+        """A dropped question needs no marks, so nothing can be wrong with its rows."""
+        key = self.register.rows[code].key
+        cell = self.now.record.sheet.cells.get(key)
+        if not (cell and cell.max_score):
+            self._dropped[key.partition("/")[2]] += 1
+        return bool(cell and cell.max_score)
+
+    def _signed(self, returned: ReturnedBook) -> list[TypedRow]:
+        """A marker may return a workbook as "Marker 1", and type their name in it later.
+
+        A file that also changes those marks may be a second person's copy, and is taken for one.
+        """
+        place, rows = self.register.files.index(returned.digest), []
+        for name, found in groupby(sorted(returned.rows, key=self._book), self._book):
+            book, own = self.register.books[name], list(found)
+            if not book.is_named and not book.signed_as and own[0].marker != book.marker:
+                unsigned = [
+                    (row, given[-1])
+                    for row in own
+                    for student in self.register.rows[row.code].students
+                    if (given := self._marks_by(row._replace(marker=book.marker), student))
+                ]
+                if unsigned and all(_says_the_same(row, mark) for row, mark in unsigned):
+                    self.register.sign(name, own[0].marker, place)
+            if own[0].marker == book.marker and place < book.signed_in:
+                own = [row._replace(marker=book.signed_as) for row in own]
+            rows += own
+        return rows
+
+    def _book(self, row: TypedRow) -> str:
+        return self.register.rows[row.code].book
+
+    def _marks_by(self, row: TypedRow, student: str) -> list[SheetMark]:
+        """What the same marker gave in this row before."""
+        return [m for m in self.register.marks_under(row.code, student) if m.marker == row.marker]
+
+    def _agreeing(
+        self, rows: Sequence[TypedRow], subjects: dict[TypedRow, list[tuple[str, str]]]
+    ) -> list[TypedRow]:
+        """Refuse the rows that give one subject different marks."""
+        rivals: dict[tuple[str, str], dict[float, TypedRow]] = defaultdict(dict)
+        for row in rows:
+            for subject in subjects[row]:
+                rivals[subject].setdefault(row.score, row)
+        agreeing = []
+        for row in rows:
+            others = (o for s in subjects[row] for o in rivals[s].values() if o.score != row.score)
+            if other := next(others, None):
+                cause = f"{other.place} gives the same answer {marks(other.score)}"
+                self._refuse(row, f"it gives {marks(row.score)}, but {cause}")
+            else:
+                agreeing.append(row)
+        return agreeing
+
+    def _students_for(self, row: TypedRow) -> list[str]:
+        """Those for whom the row is new, and whose answer is still the one that it shows."""
+        issued, students = self.register.rows[row.code], []
+        repeats = [student for student in issued.students if self._is_repeat(row, student)]
+        obstacles: Counter[str] = Counter()
+        for student in issued.students:
+            obstacle = self._changed_question(row) or self._changed_answer(row, student)
+            score = self._score(student, issued.key)
+            is_settled = score is not None and (not self.overrule or _is_equal(score, row.score))
+            if student in repeats and (obstacle or is_settled):
+                continue
+            if obstacle:
+                obstacles[obstacle] += 1
+            else:
+                students.append(student)
+        for obstacle, number in obstacles.items():
+            among = f"for {number} of the {len(issued.students)} students with this answer, "
+            self._refuse(row, among * (number < len(issued.students)) + obstacle)
+        if not (students or obstacles):
+            scores = (self._score(student, issued.key) for student in repeats)
+            self._kept += any(s is not None and not _is_equal(s, row.score) for s in scores)
+            self.intake.unchanged += 1
+        return students
+
+    def _is_repeat(self, row: TypedRow, student: str) -> bool:
+        """Whether the marker said this last time, or has said something else in a later file."""
+        own = self._marks_by(row, student)
+        order = self.register.files.index
+        return bool(own) and (
+            _says_the_same(row, own[-1]) or order(row.file) <= order(own[-1].file)
+        )
+
+    def _changed_question(self, row: TypedRow) -> str:
+        was = self.register.columns_of(row.code)
+        now = self.now.questions.find(self._key(row)).columns
+        if was.points != now.points:
+            return (
+                f"the question had {count(was.points, 'mark')}, and now has {marks(now.points)}. "
+                f"For new sheets, run: course mark {self.name}"
+            )
+        if not (self.old_rubric or was.agrees_with(now)):
+            return (
+                "the rubric has changed. To take the marks as they are, add --old-rubric. "
+                f"For new sheets, run: course mark {self.name}"
+            )
+        return ""
+
+    def _changed_answer(self, row: TypedRow, student: str) -> str:
+        issued, result = self.register.rows[row.code], self.now.students.get(student)
+        cell = self.now.cell(student, issued.key)
+        if result and result.status in ("stale", "held"):
+            return f"the work is {result.status}. Run `course grade {self.name}`, and read it again"
+        if not cell:
+            return "the work no longer counts"
+        if not issued.students[student].is_still(self.now.version(student, issued.key)):
+            return "the answer has changed since the sheet was written"
+        if cell.score is not None and not cell.marked_by_hand:
+            return "the answer has an automatic mark now"
+        return ""
+
+    def _score(self, student: str, key: str) -> float | None:
+        return self.scores.get((student, key), self.now.manual_score(student, key))
+
+    def authors(self, student: str, key: str) -> list[SheetMark]:
+        """The last word of each marker who gave the student's present mark."""
+        score, version = self._score(student, key), self.now.version(student, key)
+        latest = {
+            (mark.code, mark.marker): mark
+            for mark in self.register.marks[student, key]
+            if self.register.rows[mark.code].students[student].is_still(version)
+        }
+        return [m for m in latest.values() if score is not None and _is_equal(m.score, score)]
+
+    def enter(self, row: TypedRow, students: Iterable[str]) -> None:
+        """For all of them or for none, since identical answers should get the same mark."""
+        key = self._key(row)
+        scores = {student: self._score(student, key) for student in students}
+        differing = {
+            s: n for s, n in scores.items() if n is not None and not _is_equal(n, row.score)
+        }
+        for student, score in () if self.overrule else differing.items():
+            authors = self.authors(student, key)
+            others = [m.marker for m in authors if (m.code, m.marker) != (row.code, row.marker)]
+            if others or not authors:
+                where = f"from {listed(others)}" if set(others) - {FORMGRADER} else "in Formgrader"
+                cause = f"it gives {marks(row.score)}, but {student} has {marks(score)} {where}"
+                return self._refuse(row, f"{cause}. To replace that mark, add --overrule")
+        for student, was in scores.items():
+            self._enter_for(student, row, was_agreed=was is not None and student not in differing)
+        self.intake.entered.append(row)
+        if differing:
+            self.intake.replaced.append((row, next(iter(differing.values()))))
+        return None
+
+    def _enter_for(self, student: str, row: TypedRow, was_agreed: bool) -> None:
+        key = self._key(row)
+        mark = SheetMark(
+            student, key, row.marker, row.score, row.parts, row.comment, row.code, row.file
+        )
+        authors = self.authors(student, key)
+        if was_agreed and not authors:
+            self.register.log(mark._replace(marker=FORMGRADER, parts=(), comment=""))
+        # The comment on a mark that is replaced goes with it. Anyone else's stays.
+        own = self._marks_by(row, student)
+        outdated = [each.comment for each in (*own[-1:], *(() if was_agreed else authors))]
+        self.recorder.give_mark(student, key, row.score)
+        if comment_key := self.now.questions.find(key).comment_key:
+            self.recorder.change_comment(student, comment_key, outdated, row.comment)
+        self.register.log(mark)
+        self.scores[student, key] = row.score
+
+
+def _says_the_same(row: TypedRow, mark: SheetMark) -> bool:
+    return row.parts == mark.parts and row.comment.split() == mark.comment.split()
+
+
+def _is_equal(one: float, other: float) -> bool:
+    return math.isclose(one, other, abs_tol=1e-9)
