@@ -177,6 +177,13 @@ def test_a_bad_row_is_refused_and_the_rest_are_taken(term, typed, cause):
     assert cause in line
 
 
+@pytest.mark.parametrize("comment", ["#NAME?", "Err:509", date(2030, 1, 2)])
+def test_a_comment_that_the_spreadsheet_spoiled_reaches_no_student(term, comment):
+    book = term.opened()
+    book.row("First").give(1, comment=comment)
+    assert "turned its comment into" in causes(term.read(book.save()))[0]
+
+
 def test_a_total_that_was_typed_over_must_agree(term):
     term.change(RUBRIC)
     term.quick()

@@ -162,13 +162,11 @@ class _SheetReader:
     def _typed(
         self, place: RowPlace, row: Row, code: str, header: _Header, columns: MarkColumns
     ) -> Iterator[TypedRow]:
-        answer, total, comment = ("" if index is None else row[index] for index in (header[1:]))
-        cells, comment = (
-            [row[index] for index in header.marks],
-            as_shown(comment).replace("\r", "").strip(),
-        )
+        others: list[Any] = ["" if index is None else row[index] for index in header[1:]]
+        answer, total, comment = others
+        cells, has_total = [row[index] for index in header.marks], _is_number(total)
         empty = [label for label, c in zip(columns.labels, cells, strict=True) if _is_empty(c)]
-        if len(empty) == len(cells) and not comment and _is_empty(total):
+        if len(empty) == len(cells) and _is_empty(comment) and not has_total:
             return
         own, seen = self.register.rows[code], fingerprint(as_shown(answer))
         if seen != own.fingerprint and seen in self.by_answer:
@@ -176,18 +174,18 @@ class _SheetReader:
                 "its answer belongs to another code: only some columns were sorted"
             )
         if len(empty) == len(cells):
-            typed = "a comment" if _is_empty(total) else "a total"
+            typed = "a total" if has_total else "a comment"
             raise _UnusableError(f"it has {typed}, but its mark columns are empty")
         if empty:
             lines = ", ".join(label.rstrip(".") for label in empty)
             raise _UnusableError(f"the rubric is not complete: type a mark, or 0, under {lines}")
         parts = tuple(map(_mark, cells, columns.limits))
-        if isinstance(total, int | float) and abs(total - sum(parts)) > _ROUNDING * len(parts):
+        if has_total and abs(total - sum(parts)) > _ROUNDING * len(parts):
             raise _UnusableError(
                 f"its total is {marks(total)}, but its marks add up to {marks(sum(parts))}"
             )
         marker = self.marker or self.register.books[own.book].marker
-        yield TypedRow(place, code, parts, comment, marker, self.returned.digest)
+        yield TypedRow(place, code, parts, _comment(comment), marker, self.returned.digest)
 
 
 def _header_among(rows: list[Row], columns: MarkColumns) -> _Header:
@@ -222,10 +220,22 @@ def _is_empty(cell: Any) -> bool:
     return not as_shown(cell).strip()
 
 
+def _is_number(cell: Any) -> bool:
+    return type(cell) in (int, float)
+
+
+def _comment(cell: Any) -> str:
+    text = as_shown(cell).replace("\r", "").strip()
+    # LibreOffice saves some errors as text.
+    if not (isinstance(cell, str) or _is_number(cell)) or re.fullmatch(r"Err:\d+|#[A-Z/]+[!?]", text):
+        raise _UnusableError(f"the spreadsheet turned its comment into {text}. Start it with a word")
+    return text
+
+
 def _mark(cell: Any, limit: float) -> float:
     if isinstance(cell, date | time | timedelta):
         raise _UnusableError("the spreadsheet turned a mark into a date or a time. Type it again")
-    if type(cell) not in (int, float):
+    if not _is_number(cell):
         typed = figure(text := as_shown(cell).strip())
         if not typed or typed.percent or typed.currency:
             raise _UnusableError(f"“{text[:40]}” is not a number")
