@@ -21,9 +21,10 @@ from course_lib.grading.reporting.term.saved import saved_folder
 from course_lib.grading.reporting.term.writing import write_term
 
 
-def best_of_three(task: Callable[[], object], before: Callable[[], object] = lambda: None) -> str:
+def best_time(task: Callable[[], object], before: Callable[[], object] = lambda: None) -> str:
+    """An even number of laps, so that a change which is undone each second time leaves nothing."""
     laps = []
-    for _ in range(3):
+    for _ in range(4):
         before()
         start = time.perf_counter()
         task()
@@ -33,7 +34,8 @@ def best_of_three(task: Callable[[], object], before: Callable[[], object] = lam
 
 def at_size(folder: Path, students: int) -> list[str]:
     root = simulated_class(folder, students)
-    course = open_course(root)
+    course, packages = open_course(root), folder / "packages"
+    (packages / "another-1.0.dist-info").mkdir(parents=True, exist_ok=True)
 
     def report() -> None:
         with open_gradebook(course) as gradebook:
@@ -49,13 +51,18 @@ def at_size(folder: Path, students: int) -> list[str]:
             grade.manual_score = 1 if grade.manual_score is None else None
             gradebook.db.commit()
 
+    def install_or_remove() -> None:
+        if str(packages) in sys.path:
+            sys.path.remove(str(packages))
+        else:
+            sys.path.append(str(packages))
+
     def grade_again() -> None:
         command = [sys.executable, "-m", "course_lib", "grade", week(2)]
         subprocess.run(command, cwd=root, check=True, capture_output=True)
 
-    times = [best_of_three(report, forget), best_of_three(report, mark_or_unmark)]
-    mark_or_unmark()
-    times += [best_of_three(report), best_of_three(grade_again)]
+    times = [best_time(report, change) for change in (forget, install_or_remove, mark_or_unmark)]
+    times += [best_time(report), best_time(grade_again)]
     return [str(students), *times, f"{(root / 'grades/term.html').stat().st_size / 1e6:.1f} MB"]
 
 
@@ -66,7 +73,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--students", type=int, nargs="+", default=[60, 300, 600])
     options = parser.parse_args()
-    changes = ("All 12 changed", "One mark changed", "Nothing changed")
+    changes = ("No saved summaries", "After `pip install`", "One mark changed", "Nothing changed")
     print_table(
         "The term's report, with 12 assignments",
         ["Students", *changes, "`course grade`, nothing changed", "The page"],

@@ -41,6 +41,10 @@ class TwoWeeks(Term):
         ):
             return batch.grade_class(Request(name, root=self.root), warm=None)
 
+    def enrol(self, roster):
+        with self.gradebook() as gradebook:
+            enrol(open_course(self.root), gradebook, ClassList(self.file("roster.csv", roster)))
+
     def marks(self, name="ps1", file="term.csv"):
         return marks_in(self.root / "grades" / file, name)
 
@@ -97,6 +101,28 @@ def test_an_assignment_is_read_again_only_when_it_has_changed(term):
     assert term.marks()["bob"] == ("graded", "5", "")
 
 
+def test_a_new_roster_or_package_does_not_make_the_work_be_read_again(term, monkeypatch):
+    (term.inbox / "new-1.0.dist-info").mkdir()
+    with patch.object(saved, "summarise", side_effect=saved.summarise) as summarise:
+        term.enrol("username,name\ndi,Di Sample\nada,Ada Newname\n")
+        release(term.root, "ps1")
+        term.also("ps2")
+        assert term.marks() == GRADED | {"di": ("missing", "", "")}
+        assert "Ada Newname" in term.page()
+        monkeypatch.syspath_prepend(term.inbox)
+        term.also("ps2")
+    assert "ps1" not in [call.args[0].name for call in summarise.call_args_list]
+
+
+def test_a_new_roster_that_finds_the_owner_of_held_work_changes_the_report(term):
+    term.quick(term.zip("2.zip", {"sampledi_104_3_problems.ipynb": term.work()}))
+    assert "ps1 has 1 submission with no known owner" in term.page()
+    term.enrol("Student,ID,SIS Login ID,Section\nDi Sample,104,di,A\n")
+    term.also("ps2")
+    assert term.marks()["di"] == ("stale", "", "")
+    assert "no known owner" not in term.page()
+
+
 def test_after_an_installation_the_last_marks_are_shown_but_not_as_final(term, monkeypatch):
     (term.inbox / "new-1.0.dist-info").mkdir()
     monkeypatch.syspath_prepend(term.inbox)
@@ -126,9 +152,8 @@ def test_a_dropped_question_is_no_zero(term):
 
 
 def test_a_new_roster_brings_its_students_and_sections(term):
-    roster = term.file("roster.csv", "username,section\nada,Mon\nbob,Tue\nbob,Mon\ndi,Tue\n")
-    with term.gradebook() as gradebook:
-        enrol(open_course(term.root), gradebook, ClassList(roster))
+    term.enrol("username,section\nada,Mon\nbob,Tue\nbob,Mon\ndi,Tue\n")
+    term.enrol("username\nada\n")
     term.also("ps2")
     sections = {s: row["sections"] for s, row in rows_in(term.root / "grades/term.csv").items()}
     assert sections == {"ada": "Mon", "bob": "Mon; Tue", "cy": "", "di": "Tue"}
@@ -183,7 +208,7 @@ def test_a_broken_assignment_is_named_and_a_removed_one_is_forgotten(term):
     assert "ps1" not in term.page()
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"stamp": 1}'])
+@pytest.mark.parametrize("damage", ["", "[]", '{"format": 1}'])
 def test_a_damaged_summary_is_made_again(term, damage):
     (saved.saved_folder(open_course(term.root)) / "ps1.json").write_text(damage, encoding="utf-8")
     term.also("ps2")

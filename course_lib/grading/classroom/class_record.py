@@ -65,7 +65,7 @@ class ClassRecord:
         return load_assignment(self.course, self.gradebook, self.name)
 
     @cached_property
-    def _assignment_digest(self) -> str:
+    def assignment_digest(self) -> str:
         return self.assignment.digest()
 
     @cached_property
@@ -135,7 +135,7 @@ class ClassRecord:
         return standing_of(attempts, self.ledger.choices, self._notebooks_in, count)
 
     def _notebooks_in(self, attempt: KeptAttempt) -> list[str]:
-        key = digest_of(attempt.content, self._assignment_digest)[:24]
+        key = digest_of(attempt.content, self.assignment_digest)[:24]
         if key not in self.ledger.readable:
             folder = self.files_of(attempt)
             choice = choose(self.assignment.templates, {n: folder / n for n in attempt.files})
@@ -163,7 +163,7 @@ class ClassRecord:
     def inputs(self, attempt: KeptAttempt) -> str:
         """A digest of everything that can change the attempt's automatic marks."""
         rules = repr((self.limits, dict(self.course.config.get("IgnorePattern", {}))))
-        return digest_of(attempt.content, self._assignment_digest, rules)
+        return digest_of(attempt.content, self.assignment_digest, rules)
 
     def graded_folder(self, student: str) -> Path:
         """Keeps a copy of the graded notebooks, since the stock commands replace `autograded/`."""

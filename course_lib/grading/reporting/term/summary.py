@@ -56,6 +56,8 @@ class AssignmentSummary(NamedTuple):
     # How many submissions are nobody's yet, and whether the LMS hid the names.
     unowned: int = 0
     anonymous: bool = False
+    # Whether any of its marks came from elsewhere than this version's `course grade`.
+    by_nbgrader: bool = False
     # Why it cannot be graded or read now.
     fault: str = ""
 
@@ -78,6 +80,10 @@ def summarise(record: LastGraded) -> AssignmentSummary:
         },
         unowned=len(results.held),
         anonymous=bool(anonymous_work(results)),
+        by_nbgrader=any(
+            rows.has_marks and student not in record.results
+            for student, rows in sheet.students.items()
+        ),
         fault=record.fault if handed else "",
     )
 
