@@ -3,6 +3,7 @@
 import csv
 import shutil
 import sqlite3
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -13,6 +14,7 @@ from course_lib.errors import InputError
 from course_lib.grading.classroom.folder import open_course
 from course_lib.grading.classroom.lock import alone
 from course_lib.grading.mark import read_sheets, write_sheets
+from course_lib.grading.marksheets.entering import MarkEntry
 from tests.grading.marker import OpenWorkbook, fill, workbooks
 from tests.grading.term import Term, canvas
 
@@ -58,7 +60,7 @@ class MarkedTerm(Term):
             return [(r["student_id"], r["marker"], float(r["score"])) for r in csv.DictReader(file)]
 
     def dump(self):
-        with sqlite3.connect(self.root / "gradebook.db") as database:
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as database:
             return sorted(database.iterdump())
 
 
@@ -260,6 +262,28 @@ def test_a_mark_from_formgrader_is_never_replaced_unasked(term):
     book.row("Third").give(0)
     assert len(causes(term.read(book.save()))) == 3
     assert term.marks() == {"ada": 6, "bob": 2, "cy": 5}
+
+
+def test_a_mark_that_formgrader_saves_during_the_reading_stays(term, monkeypatch):
+    path, take = fill(term.opened().path), MarkEntry.take
+
+    def interrupted(entry, books):
+        term.mark("bob", 1)
+        return take(entry, books)
+
+    monkeypatch.setattr(MarkEntry, "take", interrupted)
+    with pytest.raises(InputError, match="changed in Formgrader just now"):
+        term.read(path)
+    assert term.marks() == {"bob": 1}
+
+
+def test_work_that_only_nbgrader_has_graded_can_be_marked(term):
+    with closing(sqlite3.connect(term.root / "gradebook.db")) as database, database:
+        database.execute("DROP TABLE course_result")
+    shutil.rmtree(term.root / "record")
+    assert term.read(fill(term.opened().path)).complete
+    term.quick()
+    assert term.marks() == {"ada": 6, "bob": 6, "cy": 6}
 
 
 def test_a_mark_belongs_to_the_answer_that_was_marked(empty):

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from PIL import Image
+from PIL import ExifTags, Image
 
 from course_lib.grading.lms.person import Person
 from course_lib.grading.marksheets.anonymity import anonymous
@@ -58,6 +58,7 @@ def varied_class(root):
     made.hand_in("qz4471", picture(), "imogen.png")
     made.hand_in("qz4471", b"%PDF Varga", "varga.pdf")
     second = made.worked(why=FORMULA, total="total = sum(np.loadtxt('mine.txt'))")
+    cell(second, "squares").source += "\nprint('What I saw')"
     third = made.worked(why=LONG)
     third.cells.insert(place(third, "why"), new_markdown_cell("MAE first, says Lindqvist."))
     with made.gradebook() as gradebook:
@@ -121,6 +122,10 @@ def test_a_long_answer_is_cut_to_its_row_and_whole_on_its_page(book):
     assert heading(book, row)["Model answer"] == "Big misses cost more."
 
 
+def test_a_written_answer_links_to_the_output_that_it_may_be_about(book):
+    assert ">What I saw</pre>" in page(book, book.row("HYPERLINK"))
+
+
 def test_pictures_travel_with_the_workbook(book):
     assert page(book, book.row("[picture]")).count(base64.b64encode(picture()).decode()) == 2
 
@@ -177,6 +182,17 @@ def test_names_go_and_the_answer_stays(text, expected):
     mae = Person("s77", "Mae", "O'Neil", lms_user_id="101", other_names=("Zoë Will So",))
     (result,) = anonymous([Excerpt("markdown", text)], [mae], {"mae"})
     assert result.content == (expected or text.replace(r"\mo", r"\[student]"))
+
+
+def test_a_photograph_loses_its_properties_and_stays_upright():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Artist], exif[ExifTags.Base.Orientation] = "Imogen Varga", 6
+    Image.new("RGB", (120, 40)).save(data := io.BytesIO(), "jpeg", exif=exif, comment="Varga")
+    url = f"data:image/jpeg;base64,{base64.b64encode(data.getvalue()).decode()}"
+    (result,) = anonymous([Excerpt("picture", url)], [], ())
+    saved = base64.b64decode(result.content.partition(",")[2])
+    assert b"Varga" not in saved
+    assert Image.open(io.BytesIO(saved)).size == (40, 120)
 
 
 def answers(*counts):

@@ -19,6 +19,10 @@ from course_lib.grading.classroom.results import ClassResults
 
 # nbgrader's comment on an untouched answer.
 NO_RESPONSE = "No response."
+_GRADES = api.Grade.__table__
+_MARK_IF_AS_READ = _GRADES.update().where(
+    _GRADES.c.id == bindparam("row"), _GRADES.c.manual_score.is_not_distinct_from(bindparam("read"))
+)
 
 
 class Recorder:
@@ -173,11 +177,9 @@ class Recorder:
 
     def give_mark(self, student: str, key: str, score: float) -> None:
         """As Formgrader saves a mark. It may be open, so a mark that it has saved since stays."""
-        grades, table = self.record.sheet.students[student].grades, api.Grade.__table__
-        row = grades[key]
-        is_as_read = table.c.manual_score.is_not_distinct_from(row.by_hand)
-        change = table.update().where(table.c.id == row.id, is_as_read)
-        done: Any = self.db.execute(change, {"manual_score": score, "needs_manual_grade": False})
+        grades = self.record.sheet.students[student].grades
+        row, new = grades[key], {"manual_score": score, "needs_manual_grade": False}
+        done: Any = self.db.execute(_MARK_IF_AS_READ, {"row": row.id, "read": row.by_hand, **new})
         if not done.rowcount:
             self.db.rollback()
             raise InputError(

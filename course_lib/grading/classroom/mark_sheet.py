@@ -122,11 +122,12 @@ class MarkSheet:
         query = select(grade.notebook_id, grade.cell_id, grade.id, grade.auto_score).add_columns(
             grade.manual_score, grade.extra_credit, grade.needs_manual_grade
         )
-        for notebook, cell, *row in run(query.where(*joined, grade.notebook_id == book.id)).all():
-            if cell in keys:
-                owners[notebook].grades[keys[cell]] = GradeRow(*row)
+        # Naming the cells lets SQLite use its index, and not read every assignment's marks.
+        query = query.where(*joined, grade.notebook_id == book.id, grade.cell_id.in_(keys))
+        for notebook, cell, *row in run(query).all():
+            owners[notebook].grades[keys[cell]] = GradeRow(*row)
         query = select(comment.notebook_id, comment.cell_id, comment.id, comment.manual_comment)
-        for notebook, cell, *row in run(query.where(*joined, comment.notebook_id == book.id)).all():
-            if cell in keys:
-                owners[notebook].comments[keys[cell]] = CommentRow(*row)
+        query = query.where(*joined, comment.notebook_id == book.id, comment.cell_id.in_(keys))
+        for notebook, cell, *row in run(query).all():
+            owners[notebook].comments[keys[cell]] = CommentRow(*row)
         return students

@@ -1,9 +1,14 @@
 """Remove from an answer what tells whose it is."""
 
+import base64
+import io
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
+
+from PIL import Image, ImageOps
 
 from course_lib.grading.lms.person import Person
 from course_lib.grading.marksheets.excerpts import Excerpt
@@ -20,6 +25,8 @@ _ALWAYS = re.compile(
 )
 # A name this short may be a common word, as Will and So are. It counts only with its capital.
 _SHORT_NAME = 4
+# What a plot has in its properties.
+_HARMLESS = {"dpi", "Software", "transparency", "gamma", "srgb"}
 
 
 def words_in(texts: Iterable[str]) -> frozenset[str]:
@@ -44,9 +51,22 @@ def anonymous(
         return re.sub(rf"(?<![^\W_])(?:{own})(?![^\W_])", HIDDEN, text) if own else text
 
     return [
-        each if each.kind == "picture" else each._replace(content=without_clues(each.content))
-        for each in excerpts
+        Excerpt(kind, _without_properties(content) if kind == "picture" else without_clues(content))
+        for kind, content in excerpts
     ]
+
+
+def _without_properties(url: str) -> str:
+    """A photograph can hold its author and its place. Pillow saves it again without them."""
+    start, _, content = url.partition(",")
+    # Pillow's errors share no base class. A picture that it cannot read, such as an SVG, stays.
+    with suppress(Exception), Image.open(io.BytesIO(base64.b64decode(content))) as picture:
+        if picture.info.keys() - _HARMLESS:
+            upright = ImageOps.exif_transpose(picture)
+            upright.info = {key: value for key, value in picture.info.items() if key in _HARMLESS}
+            upright.save(data := io.BytesIO(), picture.format, quality=90)
+            return f"{start},{base64.b64encode(data.getvalue()).decode()}"
+    return url
 
 
 class _Clue(NamedTuple):

@@ -15,7 +15,7 @@ from course_lib.reading.spreadsheets import decode
 Kind = Literal["markdown", "code", "output", "error", "picture", "notice"]
 
 _PICTURE = re.compile(
-    r"!\[[^\[\]\n]{0,300}\]\( *<?([^()\s>]+)[^()]{0,300}\)"
+    r"!\[[^\[\]\n]{0,300}\]\( *<?([^()\s>]++)[^()]{0,300}\)"
     r"""|<img\b[^<>]{0,300}?\bsrc=["']([^"']+)["'][^<>]{0,300}>"""
 )
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml", "image/webp")

@@ -227,8 +227,12 @@ def _is_number(cell: Any) -> bool:
 def _comment(cell: Any) -> str:
     text = as_shown(cell).replace("\r", "").strip()
     # LibreOffice saves some errors as text.
-    if not (isinstance(cell, str) or _is_number(cell)) or re.fullmatch(r"Err:\d+|#[A-Z/]+[!?]", text):
-        raise _UnusableError(f"the spreadsheet turned its comment into {text}. Start it with a word")
+    if not (isinstance(cell, str) or _is_number(cell)) or re.fullmatch(
+        r"Err:\d+|#[A-Z/]+[!?]", text
+    ):
+        raise _UnusableError(
+            f"the spreadsheet turned its comment into {text}. Start it with a word"
+        )
     return text
 
 

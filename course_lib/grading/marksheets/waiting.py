@@ -1,10 +1,12 @@
 """The answers that wait for a mark, with identical ones as one."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_lib.checkpoints.notebook_format import ids_checked_in
 from course_lib.grading.classroom.answers import (
     Answer,
     Cell,
@@ -126,7 +128,7 @@ class _WorkReader:
             names = [c.name for c in notebook.cells if c.score is None and c.max_score]
             if not (names and notebook.path):
                 continue
-            cells = read_notebooks(notebook.path.parent, [notebook.name]).get(notebook.name, [])
+            cells = json.loads(notebook.path.read_bytes())["cells"]
             files = self._other_files(student.student_id)
             for name in names:
                 if (index := place_of(name, cells)) is not None:
@@ -162,10 +164,11 @@ class _WorkReader:
             start, stop = min(answer_cells_before(index, cells), default=start), index
         excerpts = excerpts_of(self._own(cells[start:stop]), files)
         if question.kind == "written":
-            shown = [
-                (kind, text.split() if kind == "markdown" else text) for kind, text in excerpts
-            ]
-            return WaitingAnswer(question, digest_of(question.key, shown), excerpts, [])
+            context = excerpts_of(self._own(_last_code_answer(cells[:start])))
+            results = [each for each in context if each.kind in ("output", "picture")]
+            words = [text.split() if kind == "markdown" else text for kind, text in excerpts]
+            likeness = digest_of(question.key, words, results)
+            return WaitingAnswer(question, likeness, excerpts, context if results else [])
 
         around = [cell for cell in cells[:start] if cell["cell_type"] == "code"]
         if question.kind == "task":
@@ -174,10 +177,19 @@ class _WorkReader:
             cause = self._stored(student).held.get(question.key)
             notice = f"The test's mark is held: {cause}" if cause else "The test is marked by hand"
             excerpts += [Excerpt("notice", notice), *outputs_of(cells[index])]
+            excerpts += self._own_solutions(student, text_of(cells[index]))
         context = [*excerpts_of(self._own(around), files), *excerpts_of_files(files)]
         version = self.now.version(student, question.key)
         likeness = digest_of(question.key, version.text, version.context)
         return WaitingAnswer(question, likeness, excerpts, context)
+
+    def _own_solutions(self, student: str, test: str) -> Iterator[Excerpt]:
+        """The sheet's model answer cannot say what is right for a student's own numbers."""
+        typed = self._stored(student).traces.get("typed_id", "")
+        for question in map(self.record.assignment.questions.get, ids_checked_in(test)):
+            if question and question.personal and typed:
+                yield Excerpt("notice", "The solution for this student")
+                yield Excerpt("markdown", question.met_by(typed).worked_solution(typed))
 
     def _own(self, cells: list[Cell]) -> Iterator[Cell]:
         """The cells that the student wrote, and what they added to the instructor's text."""
@@ -189,3 +201,10 @@ class _WorkReader:
                 given = self.given_by_id.get(cell.get("id"), "")
                 added = cell["cell_type"] == "markdown" and given and added_words(text, given)
                 yield cell | {"source": added} if added else cell
+
+
+def _last_code_answer(cells: list[Cell]) -> list[Cell]:
+    """With the code after it. A written answer is often about its plot or its output."""
+    code = [cell for cell in cells if cell["cell_type"] == "code"]
+    answers = [index for index, cell in enumerate(code) if labels_of(cell).get("solution")]
+    return code[answers[-1] :] if answers else []
