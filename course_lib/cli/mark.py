@@ -10,7 +10,12 @@ from course_lib.grading.quick_import import quick_import
 def add_options(command: argparse.ArgumentParser) -> None:
     option = command.add_argument
     option("assignment", metavar="ASSIGNMENT")
-    option("files", metavar="FILE", nargs="*", type=Path, help="marked workbooks, or their folder")
+    files = option(
+        "files", metavar="FILE", nargs="+", type=Path, help="marked workbooks, or their folder"
+    )
+    # With nargs="*", Python 3.11 refuses a FILE that follows an option.
+    files.required = False
+    command.usage = "%(prog)s ASSIGNMENT [--markers N | FILE... [--overrule] [--old-rubric]]"
     option("--markers", metavar="N", help="how many share the work, or their names: Ana,Ben")
     option("--overrule", action="store_true", help="the marks in FILE replace anyone else's")
     option("--old-rubric", action="store_true", help="take marks whose rubric has changed since")

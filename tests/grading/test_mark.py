@@ -243,6 +243,7 @@ def test_a_second_marker_needs_the_instructor_to_overrule(term, first_name):
     assert f"ada has 1 from {first_name}" in cause
     assert term.marks()["ada"] == 1
     assert term.read(book.path, overrule=True).complete
+    assert len(causes(term.read(first, book.path, overrule=True))) == 2
     term.read(first)
     assert (term.marks()["ada"], term.comment("ada")) == (5, "Strong.")
 
@@ -366,6 +367,7 @@ def test_writing_again_offers_only_what_no_marker_has(empty):
     empty.hand(ada="First.", bob="Second.")
     (path,) = [empty.opened().path]
     blank = path.read_bytes()
+    empty.read(path.parent)
     assert empty.write().issue.out == {path: 2}
     empty.hand(cy="Third.")
     assert [row.answer for row in empty.opened().rows] == ["Third."]

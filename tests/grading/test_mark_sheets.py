@@ -156,7 +156,7 @@ def test_a_held_test_shows_the_answer_the_test_and_the_cause(book):
 def test_the_command_takes_every_kind_back(made, tmp_path):
     (path,) = workbooks(made.root, "ps1")
     returned = fill(path, comment="Seen.", save_as=tmp_path / "back.xlsx")
-    done = course("mark", "ps1", returned, cwd=made.root)
+    done = course("mark", "ps1", "--old-rubric", returned, cwd=made.root)
     assert done.returncode == 0, done.stdout + done.stderr
     scores = {student: (row["status"], row["score"]) for student, row in made.table().items()}
     assert scores == {

@@ -50,16 +50,21 @@ class MarkEntry:
         for book in books:
             if book.digest not in self.register.files:
                 self.register.files.append(book.digest)
-            for name in book.books:
-                self.register.books[name].state = "returned"
+            # A blank one may only have been in the same folder, while its marker works on a copy.
+            for code in (*(row.code for row in book.rows), *(code for code, _ in book.refusals)):
+                self.register.books[self.register.rows[code].book].state = "returned"
             self.intake.notes += book.notes
             self.intake.refusals += [each for code, each in book.refusals if self._counts(code)]
         rows = [row for book in books for row in self._signed(book) if self._counts(row.code)]
         rows = self._agreeing(rows, {row: [(row.file, row.code)] for row in rows})
         students = {row: self._students_for(row) for row in rows}
-        cells = {row: [(s, self._key(row)) for s in students[row]] for row in rows}
-        for row in self._agreeing([row for row in rows if students[row]], cells):
-            self.enter(row, students[row])
+        # Of two files that are both to overrule, neither is the later.
+        everyone = {row: list(self.register.rows[row.code].students) for row in rows}
+        concerned = everyone if self.overrule else students
+        cells = {row: [(student, self._key(row)) for student in concerned[row]] for row in rows}
+        for row in self._agreeing(rows, cells):
+            if students[row]:
+                self.enter(row, students[row])
 
         for name, number in self._dropped.items():
             self.intake.notes.append(f"Left out {count(number, 'row')}: {name} has no marks now.")

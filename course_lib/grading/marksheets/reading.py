@@ -58,10 +58,9 @@ class TypedRow(NamedTuple):
 @dataclass
 class ReturnedBook:
     digest: str
-    # The workbooks that its rows come from.
-    books: set[str] = field(default_factory=set)
+    has_codes: bool = False
     rows: list[TypedRow] = field(default_factory=list)
-    # The code of each refused row, if it has one, and the refusal.
+    # Each with the code of its row, or of its sheet's first row.
     refusals: list[tuple[str, Refusal]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -78,7 +77,7 @@ def read_back(path: Path, register: Register) -> ReturnedBook:
     reader = _SheetReader(register, returned, _beside(layout.MARKER_LABEL, sheets))
     for title, rows in sheets.items():
         reader.read(RowPlace(str(path), title), rows)
-    if not returned.books:
+    if not returned.has_codes:
         raise InputError(
             f"It has none of the codes of {register.assignment}. It may belong to another "
             "assignment or class, or its Code column was deleted."
@@ -129,7 +128,7 @@ class _SheetReader:
             if not code:
                 self._notice_lost_code(place, row, others)
                 continue
-            self.returned.books.add(self.register.rows[code].book)
+            self.returned.has_codes = True
             columns = self.register.columns_of(code)
             try:
                 if columns not in headers:
