@@ -42,6 +42,9 @@ def share_as_before(
         if key in earlier:
             for marker, more in share(list(group), earlier[key]).items():
                 shares[marker] += more
+    keys = list(dict.fromkeys(answer.question.key for answer in answers))
+    for own in shares.values():
+        own.sort(key=lambda answer: keys.index(answer.question.key))
     return shares
 
 

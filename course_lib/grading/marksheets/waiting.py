@@ -174,21 +174,21 @@ class _WorkReader:
         if question.kind == "task":
             around = cells[:start] + cells[stop:]
         elif question.kind == "test":
-            cause = self._stored(student).held.get(question.key)
-            notice = f"The test's mark is held: {cause}" if cause else "The test is marked by hand"
-            excerpts += [Excerpt("notice", notice), *outputs_of(cells[index])]
-            excerpts += self._own_solutions(student, text_of(cells[index]))
+            excerpts += self._about_test(student, question.key, cells[index])
         context = [*excerpts_of(self._own(around), files), *excerpts_of_files(files)]
         version = self.now.version(student, question.key)
         likeness = digest_of(question.key, version.text, version.context)
         return WaitingAnswer(question, likeness, excerpts, context)
 
-    def _own_solutions(self, student: str, test: str) -> Iterator[Excerpt]:
-        """The sheet's model answer cannot say what is right for a student's own numbers."""
-        typed = self._stored(student).traces.get("typed_id", "")
-        for question in map(self.record.assignment.questions.get, ids_checked_in(test)):
+    def _about_test(self, student: str, key: str, test: Cell) -> Iterator[Excerpt]:
+        stored, checked = self._stored(student), ids_checked_in(text_of(test))
+        cause, typed = stored.held.get(key), stored.traces.get("typed_id", "")
+        yield Excerpt("notice", f"The test's mark is held: {cause or 'a person must give it'}")
+        # The output of a check is only its score.
+        yield from () if checked else outputs_of(test)
+        for question in map(self.record.assignment.questions.get, checked):
             if question and question.personal and typed:
-                yield Excerpt("notice", "The solution for this student")
+                yield Excerpt("notice", "The solution for this student's numbers and options")
                 yield Excerpt("markdown", question.met_by(typed).worked_solution(typed))
 
     def _own(self, cells: list[Cell]) -> Iterator[Cell]:
