@@ -44,6 +44,16 @@ def test_the_filter_changes_the_rows_and_the_summaries(page):
     assert rows.all_inner_texts() == [ALARM, "bob"]
 
 
+def test_a_name_and_a_mark_each_have_one_link_also_in_jupyterlab(page):
+    def addresses():
+        links = page.locator(".assignments tr", has_text="ada").get_by_role("link").all()
+        return [link.get_attribute("href") for link in links]
+
+    assert addresses() == [f"../{SLIP.link}"] * 13
+    page.evaluate("document.head.append(document.createElement('base'))")
+    assert addresses() == [f"../../view/{SLIP.link}"] * 13
+
+
 def test_it_is_accessible_and_fits_a_phone_and_a_sheet_of_paper(page):
     for fold in page.locator("summary:visible").all():
         fold.press("Enter")

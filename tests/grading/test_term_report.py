@@ -227,6 +227,13 @@ def test_an_assignments_own_files_keep_their_names(term):
     assert "Class report" in term.page()
 
 
+def test_the_instructors_own_table_of_the_term_is_kept(term):
+    (term.root / "grades/term.csv").write_text("ada,97", encoding="utf-8")
+    term.also("ps2")
+    assert (term.root / "grades/term.csv").read_text(encoding="utf-8") == "ada,97"
+    assert term.marks(file="term_2.csv") == GRADED
+
+
 def test_a_run_that_waits_for_another_reads_the_term_after_it(term):
     reached = threading.Event()
 

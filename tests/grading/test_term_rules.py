@@ -38,6 +38,8 @@ def reasons(own, others=None):
         ([90, None, 90], []),
         ([None, 60, None], ["missed 2 of the last 3 assignments"]),
         ([None, None, 30], ["missed 2 of the last 3 assignments", "earned 30% in recent work"]),
+        ([None, None, 90, None, 90], ["missed 3 of 5 assignments, most recently hw4"]),
+        ([None, None, None, 90, 90, 90], []),
         ([None], ["has handed in nothing"]),
         ([None, 10, 80, 80, 80], []),
         ([90, 90, 65, 65, 65], ["fell from 90% to 65%"]),

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,8 +24,10 @@ def link_to(page: Path, course: CourseDirectory) -> str:
     return quote(Path(os.path.relpath(page, course.root)).as_posix())
 
 
-def free_stem(wanted: str, gradebook: Gradebook) -> str:
+def free_stem(
+    wanted: str, gradebook: Gradebook, is_taken: Callable[[str], bool] = lambda stem: False
+) -> str:
     """An assignment's own files keep its name, so another report gives way: `term_2`."""
     taken = {name.casefold() for (name,) in gradebook.db.query(Assignment.name)}
-    stems: Iterable[str] = (f"{wanted}_{n}" if n > 1 else wanted for n in itertools.count(1))
-    return next(stem for stem in stems if stem.casefold() not in taken)
+    stems = (f"{wanted}_{n}" if n > 1 else wanted for n in itertools.count(1))
+    return next(stem for stem in stems if stem.casefold() not in taken and not is_taken(stem))

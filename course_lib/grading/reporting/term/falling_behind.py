@@ -16,6 +16,8 @@ from course_lib.text.numbers import percent
 
 RECENT = 3
 MISSED = 2
+# With this many in the whole term, one recent missed assignment is enough.
+MISSED_IN_ALL = 3
 LOW = 0.5
 FALL = 0.25
 
@@ -47,6 +49,9 @@ def _concern(student: StudentTerm, typical: Mapping[str, float]) -> Concern:
         reasons.append("has handed in nothing")
     elif len(missed) >= MISSED:
         reasons.append(f"missed {len(missed)} of the last {len(recent)} assignments")
+    elif missed and len(student.missing) >= MISSED_IN_ALL:
+        in_all = f"{len(student.missing)} of {len(student.work)} assignments"
+        reasons.append(f"missed {in_all}, most recently {missed[-1]}")
     if min(len(now), len(before)) >= 2 and _fall(before, now, typical) >= FALL:
         was, is_now = (percent(fmean(part.values())) for part in (before, now))
         reasons.append(f"fell from {was} to {is_now}")

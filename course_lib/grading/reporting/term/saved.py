@@ -14,7 +14,7 @@ from nbgrader.coursedir import CourseDirectory
 from course_lib.errors import InputError
 from course_lib.grading.classroom.files import write_text
 from course_lib.grading.classroom.last_graded import LastGraded
-from course_lib.grading.classroom.ledger import Ledger, read_ledger, record_folder
+from course_lib.grading.classroom.ledger import Ledger, read_ledger
 from course_lib.grading.classroom.listing import digest_of
 from course_lib.grading.classroom.results import ClassResults
 from course_lib.grading.classroom.roster import Roster, load_roster, match
@@ -49,7 +49,7 @@ class _Saved:
 
 
 def saved_folder(course: CourseDirectory) -> Path:
-    return record_folder(course, ".term")
+    return Path(course.root, ".term")
 
 
 def summaries(

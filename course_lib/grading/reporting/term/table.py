@@ -1,6 +1,7 @@
 """`term.csv`: a row for each student."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from course_lib.checking.mistakes import MISTAKES
 from course_lib.grading.reporting.spreadsheet import UTF8_MARK, Cell, csv_text, in_one_cell
@@ -35,6 +36,11 @@ def term_csv(term: Term, behind: Mapping[str, Concern]) -> str:
             ]
         )
     return UTF8_MARK + csv_text(rows)
+
+
+def is_another_table(file: Path) -> bool:
+    """An instructor may keep their own totals under this name."""
+    return file.is_file() and b"falling_behind" not in file.read_bytes()
 
 
 def _marks(student: StudentTerm, assignment: AssignmentSummary) -> list[Cell]:

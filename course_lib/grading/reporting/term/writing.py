@@ -16,7 +16,7 @@ from course_lib.grading.reporting.term.falling_behind import falling_behind
 from course_lib.grading.reporting.term.overview import term_of
 from course_lib.grading.reporting.term.page import term_page
 from course_lib.grading.reporting.term.saved import saved_folder, summaries
-from course_lib.grading.reporting.term.table import term_csv
+from course_lib.grading.reporting.term.table import is_another_table, term_csv
 
 _PATIENCE_SECONDS = 300
 
@@ -25,8 +25,9 @@ def write_term(
     course: CourseDirectory, gradebook: Gradebook, known: ClassResults | None = None
 ) -> list[Path]:
     """Returns the page and the table. `known` are any results that were just read."""
-    stem = free_stem("term", gradebook)
-    page, table = (grades_folder(course) / f"{stem}{suffix}" for suffix in (".html", ".csv"))
+    grades = grades_folder(course)
+    stem = free_stem("term", gradebook, lambda stem: is_another_table(grades / f"{stem}.csv"))
+    page, table = (grades / f"{stem}{suffix}" for suffix in (".html", ".csv"))
     busy = f"Another command is still writing {page}. Run this one again when it has finished."
     # Of two runs at once, the one that writes last must also have read last.
     with exclusive(saved_folder(course) / "lock", busy, wait=_PATIENCE_SECONDS):
