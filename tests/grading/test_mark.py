@@ -75,6 +75,16 @@ def term(empty):
     return empty
 
 
+@pytest.fixture(scope="module")
+def with_rubric(tmp_path_factory):
+    """Shared by the tests of rows that are refused."""
+    term = MarkedTerm(tmp_path_factory.mktemp("rubric"), tmp_path_factory.getbasetemp())
+    term.change(RUBRIC)
+    term.hand(**ANSWERS)
+    term.write()
+    return term
+
+
 def marked(term, **marks):
     book = term.opened()
     for student, mark in marks.items():
@@ -165,25 +175,23 @@ def test_a_late_answer_shares_the_mark_of_an_identical_one(empty, is_read_first)
         ((None, None), "a comment, but"),
     ],
 )
-def test_a_bad_row_is_refused_and_the_rest_are_taken(term, typed, cause):
-    term.change(RUBRIC)
-    term.quick()
-    book = term.opened()
+def test_a_bad_row_is_refused_and_the_rest_are_taken(with_rubric, tmp_path, typed, cause):
+    term, book = with_rubric, OpenWorkbook(with_rubric.books()[0])
     book.row("First").give("0,5", " 1.5 ")
     book.row("Second").give(*typed, comment="Hm.")
-    done = term.read(book.save())
+    done = term.read(path := book.save(tmp_path / "back.xlsx"))
     assert term.marks() == {"ada": 2}
     assert not done.complete
     (line,) = (line for line in str(done).splitlines() if line.startswith("Refused"))
-    assert f"{book.path}, sheet “why”, row {book.row('Second').number}: " in line
+    assert f"{path}, sheet “why”, row {book.row('Second').number}: " in line
     assert cause in line
 
 
 @pytest.mark.parametrize("comment", ["#NAME?", "Err:509", date(2030, 1, 2)])
-def test_a_comment_that_the_spreadsheet_spoiled_reaches_no_student(term, comment):
-    book = term.opened()
-    book.row("First").give(1, comment=comment)
-    assert "turned its comment into" in causes(term.read(book.save()))[0]
+def test_a_comment_that_the_spreadsheet_spoiled_reaches_no_student(with_rubric, tmp_path, comment):
+    book = OpenWorkbook(with_rubric.books()[0])
+    book.row("Third").give(1, 1, comment=comment)
+    assert "turned its comment into" in causes(with_rubric.read(book.save(tmp_path / "a.xlsx")))[0]
 
 
 def test_a_total_that_was_typed_over_must_agree(term):

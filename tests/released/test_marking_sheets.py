@@ -1,7 +1,10 @@
 """A class that release 0.1.0 graded can be marked on sheets."""
 
+import pytest
 from nbgrader.api import Gradebook
 
+from course_lib.errors import InputError
+from course_lib.grading.mark import write_sheets
 from tests.grading.marker import OpenWorkbook, fill, workbooks
 from tests.grading.ordinary import course, results_in
 from tests.released import unpacked
@@ -15,9 +18,10 @@ def test_its_written_answers_get_one_mark_column(tmp_path):
         grade = gradebook.find_grade("why-not-accuracy-sentence", CHECKPOINT, CHECKPOINT, "bob")
         grade.manual_score, grade.needs_manual_grade = None, True
         gradebook.db.commit()
-    assert f"course grade {CHECKPOINT}" in course("mark", CHECKPOINT, cwd=root).stderr
-    for command in ("grade", "mark"):
-        assert course(command, CHECKPOINT, cwd=root).returncode == 0
+    with pytest.raises(InputError, match=f"course grade {CHECKPOINT}"):
+        write_sheets(root, CHECKPOINT)
+    assert course("grade", CHECKPOINT, cwd=root).returncode == 0
+    assert course("mark", CHECKPOINT, cwd=root).returncode == 0
     (path,) = workbooks(root, CHECKPOINT)
     assert {tuple(row.limits) for row in OpenWorkbook(path).rows} == {(1,)}
     assert course("mark", CHECKPOINT, fill(path, comment="Good."), cwd=root).returncode == 0

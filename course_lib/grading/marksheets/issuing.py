@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from course_lib.grading.classroom.files import replacing, write_text
 from course_lib.grading.classroom.listing import file_digests
+from course_lib.grading.marksheets.cell_text import shown
 from course_lib.grading.marksheets.entering import MarkEntry
 from course_lib.grading.marksheets.layout import fingerprint
 from course_lib.grading.marksheets.reading import RowPlace, TypedRow
 from course_lib.grading.marksheets.register import IssuedBook, IssuedRow, Register
 from course_lib.grading.marksheets.sharing import share, share_as_before
 from course_lib.grading.marksheets.waiting import ClassAnswers, WaitingAnswer
-from course_lib.grading.marksheets.writing import MarkerFiles, marker_files, pages_folder, shown
+from course_lib.grading.marksheets.writing import MarkerFiles, marker_files, pages_folder
 
 
 class MarkerList(NamedTuple):

@@ -1,36 +1,38 @@
 """Write one marker's workbook, and a page for each answer that a cell cannot show in full."""
 
 import io
-import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import jinja2
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_range
 
 from course_lib.grading.marksheets import layout
+from course_lib.grading.marksheets.cell_text import (
+    ANSWER_WIDTH,
+    ShownAnswer,
+    fitted,
+    height_of,
+    lines_of,
+    needs_page,
+    printable_text,
+    shown,
+    without_emphasis,
+)
 from course_lib.grading.marksheets.excerpts import Excerpt, as_text
+from course_lib.grading.marksheets.pages import whole_page
 from course_lib.grading.marksheets.questions import SheetQuestion
 from course_lib.grading.marksheets.waiting import WaitingAnswer
-from course_lib.grading.reporting.wording import templates
-from course_lib.text.markup import to_text
 from course_lib.text.numbers import count, marks
 
-# Widths are in characters, and heights in points. Excel allows a row 409 points.
-_CODE_WIDTH, _ANSWER_WIDTH, _LINK_WIDTH, _MARK_WIDTH, _COMMENT_WIDTH = 13, 72, 17, 21, 40
-_LINE, _PADDING, _MOST_LINES = 15, 8, 26
+# Widths are in characters, and heights in points.
+_CODE_WIDTH, _LINK_WIDTH, _MARK_WIDTH, _COMMENT_WIDTH = 13, 17, 21, 40
 # More than this, kept in view, would leave a laptop's screen no room for the answers.
 _MOST_FROZEN = 270
-# A page shows this much of one cell, so that it still opens.
-_MOST_SHOWN = 200_000
 
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\ufffe\uffff]")
-_FORMULA_OR_TABLE = re.compile(r"\$[^$]{0,200}[\\^_][^$]{0,200}\$|\| ?:?--")
 _TEXT = {"text_wrap": True, "valign": "top", "num_format": "@"}
 _RULED = {"bottom": 1, "bottom_color": "#C8CCD2"}
 _TYPED = {"border": 1, "border_color": "#C8CCD2", "bg_color": "#FFFBE6", "valign": "top"}
@@ -59,11 +61,6 @@ _STEPS = (
 )
 
 
-class ShownAnswer(NamedTuple):
-    text: str
-    has_page: bool
-
-
 class MarkerFiles(NamedTuple):
     workbook: bytes
     # By their paths, from the workbook's folder.
@@ -72,13 +69,6 @@ class MarkerFiles(NamedTuple):
 
 def pages_folder(workbook: str) -> str:
     return f"{Path(workbook).stem}_answers"
-
-
-def shown(answer: WaitingAnswer) -> ShownAnswer:
-    """What the Answer cell says."""
-    text, is_whole = _fitted(as_text(answer.excerpts), _ANSWER_WIDTH)
-    has_page = not is_whole or bool(answer.context) or _needs_page(answer.excerpts)
-    return ShownAnswer(text or ("[See the link]" if has_page else "[No answer]"), has_page)
 
 
 def marker_files(
@@ -113,7 +103,7 @@ class _BookWriter:
 
     def _text(self, sheet: Any, row: int, column: int, text: str, style: str) -> None:
         """Never a formula, a number or a link."""
-        sheet.write_string(row, column, _printable(text), self.styles[style])
+        sheet.write_string(row, column, printable_text(text), self.styles[style])
 
     def _link(self, sheet: Any, row: int, column: int, name: str, page: str) -> None:
         self.pages[path := f"{self.folder}/{name}.html"] = page
@@ -122,7 +112,7 @@ class _BookWriter:
     def add_question(self, answers: Mapping[str, WaitingAnswer]) -> _QuestionSheet:
         question = next(iter(answers.values())).question
         cells = {code: shown(answer) for code, answer in answers.items()}
-        columns = {layout.CODE: _CODE_WIDTH, layout.ANSWER: _ANSWER_WIDTH}
+        columns = {layout.CODE: _CODE_WIDTH, layout.ANSWER: ANSWER_WIDTH}
         if any(cell.has_page for cell in cells.values()):
             columns[layout.LINK] = _LINK_WIDTH
         marked = range(len(columns), len(columns) + len(question.columns.limits))
@@ -137,9 +127,9 @@ class _BookWriter:
         for column, (title, width) in enumerate(columns.items()):
             sheet.set_column(column, column, width)
             self._text(sheet, header, column, title, "header")
-        lines = max(_lines(title, width - 2) for title, width in columns.items())
-        sheet.set_row(header, _height(lines))
-        is_frozen = height + _height(lines) <= _MOST_FROZEN
+        lines = max(lines_of(title, width - 2) for title, width in columns.items())
+        sheet.set_row(header, height_of(lines))
+        is_frozen = height + height_of(lines) <= _MOST_FROZEN
 
         rows = range(header + 1, header + 1 + len(answers))
         for row, (code, answer) in zip(rows, answers.items(), strict=True):
@@ -166,7 +156,7 @@ class _BookWriter:
         """Excel allows 31 characters, and not all."""
         title = question.title if len(question.title) <= 26 else question.key.partition("/")[2]
         taken = {"history", *(sheet.name.lower() for sheet in self.book.worksheets())}
-        words = re.sub(r"[\[\]:*?/\\'\"]|[^\0-\uffff]", " ", _printable(title)).split()
+        words = re.sub(r"[\[\]:*?/\\'\"]|[^\0-\uffff]", " ", printable_text(title)).split()
         name = " ".join(words)[:26].strip() or "Question"
         return f"{name} ({len(taken) - 1})" if name.lower() in taken else name
 
@@ -189,19 +179,19 @@ class _BookWriter:
         width, row, is_whole = sum(widths[1 : last + 1]), 1, True
         for label, excerpts in sections.items():
             if excerpts:
-                text, fits = _fitted(as_text(map(_without_emphasis, excerpts)), width)
+                text, fits = fitted(as_text(map(without_emphasis, excerpts)), width)
                 style = "model" if excerpts is question.model else "text"
                 self._text(sheet, row, 0, label, "label")
                 sheet.merge_range(row, 1, row, last, "", self.styles[style])
                 self._text(sheet, row, 1, text, style)
-                sheet.set_row(row, own := _height(_lines(text, width)))
+                sheet.set_row(row, own := height_of(lines_of(text, width)))
                 row, height = row + 1, height + own
-                is_whole &= fits and not _needs_page(excerpts)
+                is_whole &= fits and not needs_page(excerpts)
         if not is_whole:
             self._text(sheet, row, 0, "In full", "label")
-            page = _page(title, {"Background": question.background, **sections})
+            page = whole_page(title, {"Background": question.background, **sections})
             self._link(sheet, row, 1, f"question-{len(self.book.worksheets()) - 1}", page)
-            row, height = row + 1, height + _LINE
+            row, height = row + 1, height + height_of(1)
         return row, height
 
     def _add_answer(
@@ -217,14 +207,14 @@ class _BookWriter:
         is_code = any(each.kind == "code" for each in answer.excerpts)
         self._text(sheet, row, 0, code, "code")
         self._text(sheet, row, 1, cell.text, "program" if is_code else "answer")
-        sheet.set_row(row, _height(max(2, _lines(cell.text, _ANSWER_WIDTH))))
+        sheet.set_row(row, height_of(max(2, lines_of(cell.text, ANSWER_WIDTH))))
         for column in range(2, marked.stop):
             sheet.write_blank(
                 row, column, None, self.styles["mark" if column in marked else "code"]
             )
         if cell.has_page:
             sections = {"Answer": answer.excerpts, "The student's other work": answer.context}
-            self._link(sheet, row, 2, code, _page(f"{question.title}: {code}", sections))
+            self._link(sheet, row, 2, code, whole_page(f"{question.title}: {code}", sections))
         if len(marked) > 1:
             typed = f"{xl_col_to_name(marked[0])}{row + 1}:{xl_col_to_name(marked[-1])}{row + 1}"
             total = f'=IF(COUNT({typed})={len(marked)},SUM({typed}),"")'
@@ -248,7 +238,7 @@ class _BookWriter:
                 f"The links open pages in the folder {self.folder}. Keep it beside this file."
             )
         for row, step in enumerate(steps, 3):
-            start.write_string(row, 0, _printable(step))
+            start.write_string(row, 0, printable_text(step))
         header = len(steps) + 4
         for column, title in enumerate(("Sheet", "Answers", "Marked", "Background")):
             self._text(start, header, column, title, "header")
@@ -257,9 +247,9 @@ class _BookWriter:
             start.write_url(row, 0, place, self.styles["link"], sheet.name)
             start.write_number(row, 1, sheet.answers, self.styles["count"])
             start.write_formula(row, 2, sheet.marked, self.styles["count"], 0)
-            text = _fitted(as_text(map(_without_emphasis, sheet.question.background)), 90)[0]
+            text = fitted(as_text(map(without_emphasis, sheet.question.background)), 90)[0]
             self._text(start, row, 3, text, "answer")
-            start.set_row(row, _height(_lines(text, 90)))
+            start.set_row(row, height_of(lines_of(text, 90)))
         self._text(start, header + len(sheets) + 2, 0, layout.FORMAT_LABEL, "text")
         self._text(start, header + len(sheets) + 2, 1, str(layout.FORMAT), "text")
 
@@ -270,7 +260,7 @@ def _allowed(limit: float, reminder: str) -> dict[str, Any]:
         "criteria": "between",
         "minimum": 0,
         "maximum": max(limit, float(marks(limit))),
-        "input_message": _printable(reminder)[:250],
+        "input_message": printable_text(reminder)[:250],
         "error_message": f"Type a number from 0 to {marks(limit)}.",
     }
 
@@ -282,69 +272,3 @@ def _print_on_one_width(sheet: Any) -> None:
 
 def _reference(sheet_name: str) -> str:
     return f"'{sheet_name}'"
-
-
-def _printable(text: str) -> str:
-    text = _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n")).expandtabs(4)
-    # Older versions of XlsxWriter take text between <r> and </r> for XML of their own.
-    return f"{text} " if text.startswith("<r>") else text
-
-
-def _without_emphasis(excerpt: Excerpt) -> Excerpt:
-    """The instructor's Markdown, as it reads best in a cell."""
-    if excerpt.kind != "markdown":
-        return excerpt
-    text = re.sub(r"(?m)^#{1,6} +(.*)\n*", r"\1\n\n", to_text(excerpt.content))
-    text = re.sub(r"(?<=[\w,.;?])\n(?=[^\W\d])", " ", text)
-    return excerpt._replace(content=re.sub(r"\n{2,}", "\n", text).strip())
-
-
-def _needs_page(excerpts: Sequence[Excerpt]) -> bool:
-    return any(
-        kind in ("picture", "error") or (kind == "markdown" and _FORMULA_OR_TABLE.search(content))
-        for kind, content in excerpts
-    )
-
-
-def _fitted(text: str, width: int) -> tuple[str, bool]:
-    """As much as one row can show, and whether that is all."""
-    text = _printable(text[: _MOST_LINES * width * 2])
-    if _lines(text, width) <= _MOST_LINES:
-        return text, True
-    kept, room = [], _MOST_LINES - 1
-    for line in text.split("\n"):
-        while _lines(line, width) > room > 0:
-            line = line[: len(line) * 9 // 10]
-        if room > 0:
-            kept.append(line)
-            room -= _lines(line, width)
-    return "\n".join([*kept, "[Continues: see the link]"]), False
-
-
-def _lines(text: str, width: int) -> int:
-    """An estimate, since only a spreadsheet program knows. Chinese letters are twice as wide."""
-    lengths = (len(line) + (len(line.encode()) - len(line)) / 2 for line in text.split("\n"))
-    return sum(max(1, math.ceil(length / width)) for length in lengths)
-
-
-def _height(lines: int) -> int:
-    return min(lines, _MOST_LINES) * _LINE + _PADDING
-
-
-def _page(title: str, sections: Mapping[str, Sequence[Excerpt]]) -> str:
-    cut = {
-        name: [part for each in parts for part in _cut(each)] for name, parts in sections.items()
-    }
-    return _template().render(title=title, sections=cut)
-
-
-def _cut(excerpt: Excerpt) -> list[Excerpt]:
-    if excerpt.kind == "picture" or len(excerpt.content) <= _MOST_SHOWN:
-        return [excerpt]
-    left_out = f"{count(len(excerpt.content) - _MOST_SHOWN, 'more character')} are left out."
-    return [Excerpt("output", excerpt.content[:_MOST_SHOWN]), Excerpt("notice", left_out)]
-
-
-@cache
-def _template() -> jinja2.Template:
-    return templates().from_string(Path(__file__).with_name("answer.html").read_text("utf-8"))
