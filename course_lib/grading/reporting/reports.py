@@ -23,8 +23,9 @@ from course_lib.grading.classroom.folder import (
     step_folder,
     student_folders,
 )
-from course_lib.grading.classroom.results import ClassResults, load_results
+from course_lib.grading.classroom.results import ClassResults, StudentResult, load_results
 from course_lib.grading.classroom.roster import load_roster
+from course_lib.grading.reporting.all_cores import on_all_cores
 from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.origins import feedback_prefixes, own_origins
 from course_lib.grading.reporting.places import free_stem, grades_folder, link_to, page_name
@@ -85,19 +86,23 @@ def _refresh_pages(
 ) -> dict[str, FeedbackFile]:
     """Write each page that does not already say what it should."""
     shared = _digest(version("regression-metrics-course"), [b.by_id for b in released.values()])
+    students = [student for student in results.students if student.status != "missing"]
     pages = {}
-    for student in results.students:
-        if student.status == "missing":
-            continue
+    for student in students:
         folder = step_folder(
             course, course.feedback_directory, results.assignment, student.student_id
         )
-        page = pages[student.student_id] = FeedbackFile(folder / name, _digest(shared, student))
-        if _digest_in(page.path) != page.digest:
-            text = student_page(student, results.assignment, released)
-            folder.mkdir(parents=True, exist_ok=True)
-            _copy_stamps(course, results.assignment, student.student_id, folder)
-            write_text(page.path, f"<!-- {page.digest} -->\n{text}")
+        pages[student.student_id] = FeedbackFile(folder / name, _digest(shared, student))
+
+    def write(student: StudentResult) -> None:
+        path, digest = pages[student.student_id]
+        text = student_page(student, results.assignment, released)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _copy_stamps(course, results.assignment, student.student_id, path.parent)
+        write_text(path, f"<!-- {digest} -->\n{text}")
+
+    due = [s for s, page in zip(students, pages.values(), strict=True) if not _is_written(page)]
+    on_all_cores(write, due, least_each=40)
     return pages
 
 
@@ -145,6 +150,10 @@ def _refresh_zip(archive: Path, copies: Mapping[str, FeedbackFile]) -> None:
 
 def _digest(*sources: object) -> str:
     return hashlib.sha256(ascii(sources).encode()).hexdigest()
+
+
+def _is_written(page: FeedbackFile) -> bool:
+    return _digest_in(page.path) == page.digest
 
 
 def _digest_in(page: Path) -> str:

@@ -13,17 +13,21 @@ from nbgrader.coursedir import CourseDirectory
 
 from course_lib.errors import InputError
 from course_lib.grading.classroom.files import write_text
+from course_lib.grading.classroom.folder import open_gradebook
 from course_lib.grading.classroom.last_graded import LastGraded
 from course_lib.grading.classroom.ledger import Ledger, read_ledger
 from course_lib.grading.classroom.listing import digest_of
 from course_lib.grading.classroom.results import ClassResults
 from course_lib.grading.classroom.roster import Roster, load_roster, match
 from course_lib.grading.rebuilding.assignment import load_assignment
+from course_lib.grading.reporting.all_cores import on_all_cores
 from course_lib.grading.reporting.term.stamps import Stamps, stamps_of
 from course_lib.grading.reporting.term.summary import AssignmentSummary, Work, summarise
 
 # Raise it whenever the same work would get another summary.
 FORMAT = 1
+# In submissions to read.
+_WORTH_A_FORK = 300
 
 
 @dataclass
@@ -52,15 +56,30 @@ def saved_folder(course: CourseDirectory) -> Path:
     return Path(course.root, ".term")
 
 
+def _file(course: CourseDirectory, name: str) -> Path:
+    return saved_folder(course) / f"{name}.json"
+
+
 def summaries(
     course: CourseDirectory, gradebook: Gradebook, roster: Roster, known: ClassResults | None
 ) -> list[AssignmentSummary]:
     """`known` are results that were just read, which their summary must agree with."""
-    found = []
     # The stamps come first, so that a change during the reading is noticed next time.
-    for name, stamps in stamps_of(course, gradebook, roster).items():
+    stamps = stamps_of(course, gradebook, roster)
+    saved = {name: _read(_file(course, name)) for name in stamps}
+    due = [name for name, own in saved.items() if not own or own.stamps.work != stamps[name].work]
+
+    def make(name: str) -> None:
+        # A fork needs a connection of its own. Any fault is met again below.
+        with suppress(Exception), open_gradebook(course) as own:
+            _summary(course, own, name, stamps[name], None, None)
+
+    on_all_cores(make, due, least_each=1 + _WORTH_A_FORK // (len(roster.people) + 1))
+    saved |= {name: _read(_file(course, name)) for name in due}
+    found = []
+    for name in stamps:
         try:
-            found.append(_summary(course, gradebook, name, stamps, known))
+            found.append(_summary(course, gradebook, name, stamps[name], saved[name], known))
         except Exception as error:
             # Whatever is wrong with one assignment must not stop the grading of another.
             cause = str(error) if isinstance(error, InputError) else f"{error!r}."
@@ -73,10 +92,10 @@ def _summary(
     gradebook: Gradebook,
     name: str,
     stamps: Stamps,
+    saved: _Saved | None,
     known: ClassResults | None,
 ) -> AssignmentSummary:
-    file = saved_folder(course) / f"{name}.json"
-    saved = _read(file)
+    file = _file(course, name)
     if saved and saved.stamps == stamps and _agree(saved.current, known):
         return saved.current
     # A changed digest makes the course's results stale, and says nothing of any others.
