@@ -12,8 +12,8 @@ import pytest
 
 from course_lib import quiz
 from course_lib.authoring import minutes
-from course_lib.authoring.checkpoints import expanded
 from course_lib.checking.mistakes import MISTAKES
+from course_lib.checkpoints.cells import expanded
 from course_lib.cli import parser
 from course_lib.content import bank
 from course_lib.materials import ROOT

@@ -25,7 +25,7 @@ DEPENDENCIES = (
 _LEFT_OUT = (
     *("__main__.py", "cli", "authoring", "grading"),
     *("copies.py", "first_release.json", "handout_format.py", "workspace.py"),
-    *("lab.py", "lab_settings", "progress/contents.py"),
+    *("lab.py", "lab_settings", "progress/contents.py", "checkpoints/cells.py"),
     *("evaluation/file_report.py", "reading/prediction_file.py", "reading/sheets.py"),
 )
 

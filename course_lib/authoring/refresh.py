@@ -9,17 +9,13 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from course_lib.authoring.checkpoints import expanded
 from course_lib.authoring.lesson_cells import with_derived_cells
 from course_lib.authoring.lessons import executed
 from course_lib.authoring.minutes import state_minutes
+from course_lib.checkpoints.cells import METADATA, expanded
 from course_lib.errors import InputError
 from course_lib.materials import EXERCISES, NOTEBOOKS, ROOT, SOLUTIONS
 
-_METADATA = {
-    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
-}
 # How a picture is rendered differs from one machine to the next. Its alt text does not.
 _PNG = re.compile(r"iVBORw0KGgo[\w+/=]+")
 
@@ -50,11 +46,9 @@ def derived_from(source: Path) -> dict[Path, NotebookNode]:
     if source.parent == NOTEBOOKS:
         notebook = executed(with_derived_cells(notebook))
         state_minutes(notebook)
-    else:
-        notebook = expanded(notebook)
-    notebook.metadata = nbformat.from_dict(_METADATA)
-    if source.parent == NOTEBOOKS:
+        notebook.metadata = nbformat.from_dict(METADATA)
         return {source: notebook}
+    notebook = expanded(notebook)
     return {
         source: notebook,
         EXERCISES / source.relative_to(SOLUTIONS): _released(notebook, source),

@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from course_lib.browser.code_cell import CodeCell
 from course_lib.browser.running import after, run
@@ -28,15 +28,6 @@ class Cell(TypedDict):
     # Worked out by the build, since they may need other libraries. Both go with `id`.
     reveal: NotRequired[list[str]]
     picture: NotRequired[str]
-
-
-class _DrawnPicture(NamedTuple):
-    alt: str
-    png: str
-    chart: None = None
-
-    def png_base64(self) -> str:
-        return self.png
 
 
 class Page:
@@ -105,7 +96,8 @@ def _take_results_of_build(cell: Cell) -> None:
         vars(find_vote(cell["id"]))["reveal"] = Reveal(*cell["reveal"])
     if "picture" in cell:
         from course_lib.content import bank
+        from course_lib.questions.question import SavedPicture
 
         question = bank.find(cell["id"])
         assert question.picture is not None
-        vars(question)["picture"] = _DrawnPicture(question.picture.alt, cell["picture"])
+        vars(question)["picture"] = SavedPicture(cell["picture"], question.picture.alt)

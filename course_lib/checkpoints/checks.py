@@ -10,6 +10,7 @@ from course_lib.checking.verdict import Outcome, Verdict
 from course_lib.checkpoints.contents import Asked, contents_of
 from course_lib.checkpoints.notebook_format import MARKDOWN_OUTPUT
 from course_lib.checkpoints.outputs import OBSERVATION_MIME, CellOutput, Screen
+from course_lib.checkpoints.packed import unpack
 from course_lib.checkpoints.summary import Standing, answers_in, marks_by_lesson
 from course_lib.content import bank
 from course_lib.progress import store
@@ -20,10 +21,16 @@ from course_lib.text.markup import literal, to_html, to_text
 
 _NO_ID = Verdict(
     Outcome.NOT_ATTEMPTED,
-    "This question has numbers of your own. Type your name or student id between the quotes in "
+    "This question depends on your id. Type your name or student id between the quotes in "
     f"the `{ID_VARIABLE}` cell at the top, run that cell, and come back.",
 )
-_NEW_ID = "Your id has changed, and your numbers change with it. Run the answer cell again."
+_NEW_ID = (
+    "Your id has changed, and your numbers and options change with it. Run this question's "
+    "cells again, and check your answer."
+)
+_SEALED = (
+    "This exam is sealed, so its marks come from the class folder. Grade it with `course grade`."
+)
 _RECORDED = Verdict(Outcome.RECORDED, "The verdict comes with your feedback.")
 _UNFINISHED = Verdict(Outcome.CRASHED, "The check did not finish.")
 
@@ -33,6 +40,8 @@ class Judgement(NamedTuple):
     # As typed in the notebook.
     student_id: str = ""
     exam: bool = False
+    # As it was observed.
+    answer: Any = None
 
     @property
     def shown(self) -> Verdict:
@@ -63,24 +72,32 @@ class Checkpoint:
     student's own session does a check ask where a value came from before it judges it.
     """
 
-    def __init__(self, name: str, *, exam: bool = False) -> None:
-        self.name, self.exam = name, exam
+    def __init__(self, name: str, *, exam: bool = False, questions: str = "") -> None:
+        """`course assign` writes `questions`. Without them, the questions are the course's."""
+        self._sealed, self._assigned = unpack(questions) if questions else (False, {})
+        self.name, self.exam = name, exam or self._sealed
         self._notebook = sys._getframe(1).f_globals
         self._history = cell_history()
         self._verdicts: dict[str, tuple[Verdict, _Basis | None]] = {}
-        # As things stood when each question's numbers were last shown.
-        self._drawn: dict[str, _Basis] = {}
+        # As things stood when each question's numbers were last shown, and last put in variables.
+        self._shown: dict[str, _Basis] = {}
+        self._taken: dict[str, _Basis] = {}
         in_editor = self._history.cell_id and not _grading()
-        self._screen = Screen(self._history, exam=exam) if in_editor else None
+        self._screen = Screen(self._history, exam=self.exam) if in_editor else None
 
     def numbers(self, question_id: str) -> Any:
         """Show your own numbers for a question, and return them in that order."""
-        question = bank.find(question_id)
+        self.show(question_id)
+        return self.values(question_id)
+
+    def show(self, question_id: str) -> None:
+        """Show the part of a question that depends on your id."""
+        question = self._find(question_id)
         student = self._student
         if not _grading():
-            self._drawn[question.id] = self._basis(question)
+            self._shown[question.id] = self._basis(question)
         if student:
-            text = f"Your numbers:\n\n{question.own_numbers(self._student_id)}"
+            text = question.own_numbers(self._student_id)
             html = to_html(text)
         else:
             text, html = str(self._about_the_id()), self._about_the_id().html()
@@ -90,33 +107,42 @@ class Checkpoint:
                 ["drawn"], html, text, lambda: _NEW_ID * (self._student != student)
             )
         output.show(metadata=MARKDOWN_OUTPUT)
-        values = tuple(question.case(self._student_id).given.values())
-        return values if len(values) > 1 else values[0]
+
+    def values(self, question_id: str) -> Any:
+        """Your own numbers for a question, in the order in which they are shown."""
+        question = self._find(question_id)
+        if not _grading():
+            self._taken[question.id] = self._basis(question)
+        values = tuple(question.variables(self._student_id).values())
+        return values[0] if len(values) == 1 else values
 
     def check(self, question_id: str) -> CellOutput:
         """Judge the answer in the cell above."""
-        question, grading = bank.find(question_id), _grading()
+        question, grading = self._find(question_id), _grading()
         verdict, observation = self._judge_now(question)
         passed = verdict.outcome in (Outcome.RIGHT, Outcome.RECORDED)
         if grading == "validate" and not passed:
             raise Validation(str(verdict))
-        extra = "" if passed or self.exam else _help(question, verdict, bool(grading))
+        if grading == "autograde" and self._sealed:
+            return CellOutput(to_html(_SEALED), "0.0", observation)
+        met = question.met_by(self._student_id)
+        extra = "" if passed or self.exam else _help(question.id, met, verdict, bool(grading))
         if self._screen is None:
             score = str(float(question.points * passed))
             # What was observed of a model or a function can tell whether it is right.
             kept = observation if grading or not self.exam else None
             return CellOutput(verdict.html(extra), score, kept)
-        basis, roles = self._basis(question), ["check", "drawn"] if question.draw else ["check"]
+        basis, roles = self._basis(question), ["check", "drawn"] if question.personal else ["check"]
         html = verdict.html(extra + _subject(question, observation))
         return self._screen.output(
             roles, html, str(verdict), lambda: _change(basis, self._basis(question))
         )
 
     def solution(self, question_id: str) -> CellOutput:
-        """Show the worked solution, on your own numbers."""
+        """Show the worked solution. In assigned homework, it is on other numbers than yours."""
         text = "There are no solutions during an exam."
         if not self.exam:
-            text = bank.find(question_id).worked_solution(self._student_id)
+            text = self._find(question_id).worked_solution(self._student_id)
         return CellOutput(to_html(text), text)
 
     def summary(self) -> CellOutput:
@@ -125,10 +151,10 @@ class Checkpoint:
         if grading:
             contents = Asked(dict.fromkeys(self._verdicts))
         else:
-            contents = contents_of(self.name, self._notebook, list(self._verdicts))
-        questions = list(map(bank.find, contents.numbers))
+            contents = contents_of(self.name, self._notebook, list(self._verdicts), self._assigned)
+        questions = list(map(self._find, contents.numbers))
         standings = [Standing(q, self._current(q), contents.numbers[q.id]) for q in questions]
-        if self.exam and grading != "autograde":
+        if self.exam and not self._judges_aloud:
             text = f"{answers_in(standings)}\n\nThe marks come with your feedback."
         else:
             text = marks_by_lesson(standings)
@@ -151,6 +177,14 @@ class Checkpoint:
             ["total"], to_html(text), to_text(text), lambda: why * (state() != counted)
         )
 
+    def _find(self, question_id: str) -> Question:
+        return self._assigned.get(question_id) or bank.find(question_id)
+
+    @property
+    def _judges_aloud(self) -> bool:
+        """Whether even an exam gives its verdicts. A sealed one has none to give."""
+        return _grading() == "autograde" and not self._sealed
+
     def _current(self, question: Question) -> Verdict:
         """The check's verdict while it holds, since later cells may reuse a model or a plot."""
         verdict, basis = self._verdicts.get(question.id, (_UNFINISHED, None))
@@ -160,8 +194,7 @@ class Checkpoint:
 
     def _judge_now(self, question: Question) -> tuple[Verdict, dict[str, Any] | None]:
         """The verdict as it may be shown, and what was observed."""
-        grading = _grading()
-        basis = None if grading else self._basis(question)
+        basis = None if _grading() else self._basis(question)
         self._verdicts[question.id] = _UNFINISHED, None
         if basis and (objection := self._objection(question, basis)):
             self._verdicts[question.id] = objection, basis
@@ -173,27 +206,27 @@ class Checkpoint:
             "crash": self._history.error_of(question.variable),
         }
         judgement = _judge(question, observation)
-        verdict = judgement.verdict if grading == "autograde" else judgement.shown
+        verdict = judgement.verdict if self._judges_aloud else judgement.shown
         self._verdicts[question.id] = verdict, basis
-        store.record(question, verdict, observation["answer"])
+        store.record(question.met_by(self._student_id), verdict, observation["answer"])
         return verdict, observation
 
     def _objection(self, question: Question, basis: _Basis) -> Verdict | None:
         """Why the variable's value is not the answer that is on the screen."""
-        if question.draw and not basis.student:
+        if question.personal and not basis.student:
             return self._about_the_id()
         if basis.answer.state is State.FAILED and basis.answer.error:
             return _stopped(question, basis.answer.error)
-        drawn = self._drawn.get(question.id, basis)
-        # A student may have taken the line that shows the numbers out of the answer cell.
-        rerun = basis.answer.cell_id == drawn.answer.cell_id and basis.answer != drawn.answer
-        if drawn.student != basis.student and not rerun:
-            return Verdict(Outcome.OUT_OF_DATE, _NEW_ID)
+        for drawn in (each.get(question.id, basis) for each in (self._shown, self._taken)):
+            # A student may have taken the line that shows the numbers out of the answer cell.
+            rerun = basis.answer.cell_id == drawn.answer.cell_id and basis.answer != drawn.answer
+            if drawn.student != basis.student and not rerun:
+                return Verdict(Outcome.OUT_OF_DATE, _NEW_ID)
         return basis.answer.objection(question.variable)
 
     def _basis(self, question: Question) -> _Basis:
         return _Basis(
-            self._student if question.draw else "", self._history.origin(question.variable)
+            self._student if question.personal else "", self._history.origin(question.variable)
         )
 
     @property
@@ -232,13 +265,13 @@ def rejudge(question: Question, outputs: Iterable[Mapping[str, Any]]) -> Judgeme
 
 def _judge(question: Question, observation: Mapping[str, Any]) -> Judgement:
     student_id = str(observation["student"])
-    if question.draw and not normalised_id(student_id):
+    if question.personal and not normalised_id(student_id):
         verdict = _NO_ID
     else:
         verdict = question.judge(observation["answer"], student_id)
     if observation["crash"] and verdict.outcome is Outcome.NOT_ATTEMPTED:
         verdict = _stopped(question, CellError(*observation["crash"]))
-    return Judgement(verdict, student_id, bool(observation["exam"]))
+    return Judgement(verdict, student_id, bool(observation["exam"]), observation["answer"])
 
 
 def _grading() -> str:
@@ -267,14 +300,14 @@ def _subject(question: Question, observation: Mapping[str, Any] | None) -> str:
     answer, parts = observation["answer"], []
     if isinstance(answer, str | int | float):
         parts.append(f"Your answer: {literal(answer)}.")
-    if question.draw:
+    if question.personal:
         parts.append(f"Your id: {literal(observation['student'])}.")
     return f'<div style="font-size:.9em">{to_html(" ".join(parts))}</div>'
 
 
-def _help(question: Question, verdict: Verdict, grading: bool) -> str:
+def _help(name: str, question: Question, verdict: Verdict, grading: bool) -> str:
     reread = to_html(f"Reread {lesson_name(question.lesson)}.") if verdict.judged else ""
     if grading:
         return reread
-    solution = f'For the worked solution, run `checkpoint.solution("{question.id}")` in a new cell.'
+    solution = f'For the worked solution, run `checkpoint.solution("{name}")` in a new cell.'
     return question.folded_hints(to_html(solution)) + reread

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from course_lib.checkpoints.notebook_format import questions_asked, set_up_in
+from course_lib.checkpoints.notebook_format import questions_asked, set_up_in, with_bank
 from course_lib.content import bank
 from course_lib.materials import EXERCISES
+from course_lib.questions.assigned import Assigned
+from course_lib.questions.question import Question
 
 
 class Asked(NamedTuple):
@@ -18,12 +20,18 @@ class Asked(NamedTuple):
     from_own_file: bool = True
 
 
-def contents_of(name: str, namespace: Mapping[str, Any], checked: list[str]) -> Asked:
+def contents_of(
+    name: str, namespace: Mapping[str, Any], checked: list[str], assigned: Mapping[str, Assigned]
+) -> Asked:
     """The questions in the saved notebook, and then any others that have been checked."""
-    saved = (found for path in _own_paths(name, namespace) if (found := _asked_in(path, name)))
-    if own := next(saved, None):
+    known = with_bank(assigned)
+    saved = (_asked_in(path, name, known) for path in _own_paths(name, namespace))
+    own: dict[str, int | None] = next(
+        filter(None, saved), {each.id: each.number for each in assigned.values()}
+    )
+    if own:
         return Asked(own | {each: own.get(each) for each in checked})
-    shipped = _asked_in(EXERCISES / name / f"{name}.ipynb", name)
+    shipped = _asked_in(EXERCISES / name / f"{name}.ipynb", name, known)
     if set(checked) & set(map(bank.predecessor, shipped)):
         shipped = {bank.predecessor(each) or each: None for each in shipped}
     return Asked(shipped | {each: shipped.get(each) for each in checked}, from_own_file=False)
@@ -38,11 +46,11 @@ def _own_paths(name: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
     yield from sorted(Path().glob("*.ipynb"))
 
 
-def _asked_in(path: Path, name: str) -> dict[str, int | None]:
+def _asked_in(path: Path, name: str, known: Mapping[str, Question]) -> dict[str, int | None]:
     """Nothing, unless the file is a notebook of this checkpoint."""
     try:
         cells = json.loads(path.read_bytes())["cells"]
         set_ups = filter(None, (set_up_in("".join(cell["source"])) for cell in cells))
-        return questions_asked(cells) if any(each.name == name for each in set_ups) else {}
+        return questions_asked(cells, known) if any(each.name == name for each in set_ups) else {}
     except (OSError, ValueError, KeyError, TypeError):
         return {}

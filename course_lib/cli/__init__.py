@@ -5,7 +5,19 @@ import io
 import sys
 
 from course_lib import materials
-from course_lib.cli import check, export, grade, mark, progress, refresh, score, start, teach
+from course_lib.cli import (
+    assign,
+    check,
+    export,
+    grade,
+    mark,
+    progress,
+    questions,
+    refresh,
+    score,
+    start,
+    teach,
+)
 from course_lib.errors import InputError
 
 
@@ -29,7 +41,19 @@ def parser() -> argparse.ArgumentParser:
         help="print the version",
     )
     commands = course.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (start, score, progress, check, teach, grade, mark, export, refresh):
+    for module in (
+        start,
+        score,
+        progress,
+        check,
+        teach,
+        questions,
+        assign,
+        grade,
+        mark,
+        export,
+        refresh,
+    ):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)

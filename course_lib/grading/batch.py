@@ -15,6 +15,7 @@ from nbgrader.utils import rmtree
 from tqdm import tqdm
 
 from course_lib.errors import InputError
+from course_lib.grading import stock_autograde
 from course_lib.grading.classroom.attempts import KeptAttempt, StudentStanding
 from course_lib.grading.classroom.class_record import ClassRecord
 from course_lib.grading.classroom.folder import (
@@ -240,5 +241,5 @@ def _unused_settings(course: CourseDirectory) -> list[str]:
     return [
         f"Autograde.{name} in nbgrader's settings applies only to `nbgrader autograde`."
         for name in (*custom, "post_convert_hook")
-        if name in course.config.Autograde
+        if course.config.Autograde.get(name, stock_autograde.STEPS) != stock_autograde.STEPS
     ]

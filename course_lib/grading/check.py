@@ -3,7 +3,7 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,9 @@ from course_lib.checkpoints.notebook_format import (
     answer_cell_id,
     check_line,
     question_checked_by,
+    questions_in,
     set_up_in,
 )
-from course_lib.content import bank
 from course_lib.errors import InputError
 from course_lib.grading.rebuilding.matching import CellMatching, grade_id
 from course_lib.grading.rebuilding.notebook_file import (
@@ -36,6 +36,7 @@ from course_lib.grading.running.limits import Limits
 from course_lib.grading.running.marking import Mark, mark
 from course_lib.grading.running.run import run_notebooks
 from course_lib.materials import EXERCISES
+from course_lib.questions.question import Question
 from course_lib.syllabus import lesson_name
 from course_lib.text.lists import listed
 from course_lib.text.markup import to_text, uncoloured
@@ -144,23 +145,24 @@ def check(path: Path, kernels: ForkedKernels | OrdinaryKernels) -> Checked:
         saved, handed = read_json(path), read_cells(path)
     except UnreadableError as fault:
         raise InputError(f"{path} {fault}.") from None
-    notebook = _as_saved(saved, handed)
+    questions = questions_in(cell.source for cell in handed)
+    notebook = _as_saved(saved, handed, questions)
     notes: list[str] = []
     altered = [grade_id(cell) for cell in notebook.cells if _is_altered(cell) and is_grade(cell)]
     if repaired := _repaired(notebook, handed):
         (notebook, notes), altered = repaired, []
-    elif restored := _restore_checks(notebook, handed):
+    elif restored := _restore_checks(notebook, handed, questions):
         notes.append(f"in a copy, as grading would, the check put back {listed(restored, 4)}")
         altered = [name for name in altered if name not in restored]
     if not any(is_grade(cell) for cell in notebook.cells):
         raise InputError(f"{path} has no questions to check. Name a checkpoint from exercises/.")
 
     # A checkpoint leaves its answers to be judged only when it believes that it is being graded.
-    is_checkpoint = any(question_checked_by(cell.source) for cell in notebook.cells)
+    is_checkpoint = any(question_checked_by(cell.source, questions) for cell in notebook.cells)
     kernels = replace(kernels, purpose="autograde" if is_checkpoint else "validate")
     folder = path.resolve().parent
     notes += run_notebooks({"": notebook}, kernels, Limits(), lambda _: folder)[""].notes
-    marks = mark(notebook)
+    marks = mark(notebook, questions)
     exam = any(found.exam for cell in handed if (found := set_up_in(cell.source)))
     exam |= any(each.judgement.exam for each in marks if each.judgement)
     return Checked(path, marks, notes, exam, altered)
@@ -178,7 +180,9 @@ def _notebook_at(path: Path) -> Path:
     return path
 
 
-def _as_saved(saved: dict[str, Any], handed: list[HandedCell]) -> NotebookNode:
+def _as_saved(
+    saved: dict[str, Any], handed: list[HandedCell], questions: Mapping[str, Question]
+) -> NotebookNode:
     """The learner's cells, with nbgrader's metadata on the last cell that bears each label."""
     notebook = nbformat.v4.new_notebook()
     notebook.cells = [own_cell(cell) for cell in handed]
@@ -191,7 +195,9 @@ def _as_saved(saved: dict[str, Any], handed: list[HandedCell]) -> NotebookNode:
             metadata = original["metadata"]["nbgrader"]
             if not metadata.get("grade") or isinstance(metadata.get("points"), int | float):
                 labels[read.grade_id] = cell, metadata
-        elif (question := question_checked_by(cell.source)) and question.id not in labels:
+        elif (
+            question := question_checked_by(cell.source, questions)
+        ) and question.id not in labels:
             metadata = {"grade_id": question.id, "grade": True, "points": question.points}
             labels[question.id] = cell, metadata
     for cell, metadata in labels.values():
@@ -199,9 +205,11 @@ def _as_saved(saved: dict[str, Any], handed: list[HandedCell]) -> NotebookNode:
     return notebook
 
 
-def _restore_checks(notebook: NotebookNode, handed: list[HandedCell]) -> list[str]:
-    """For a checkpoint that the course no longer ships. Returns the checks that were put back."""
-    by_answer_cell = {answer_cell_id(name): each for name, each in bank.all_questions().items()}
+def _restore_checks(
+    notebook: NotebookNode, handed: list[HandedCell], questions: Mapping[str, Question]
+) -> list[str]:
+    """For a checkpoint that the course does not ship. Returns the checks that were put back."""
+    by_answer_cell = {answer_cell_id(name): each for name, each in questions.items()}
     labelled = {grade_id(cell): cell for cell in notebook.cells}
     restored = []
     for place, cell in reversed(list(enumerate(handed))):

@@ -70,7 +70,7 @@ class Grader:
         for template in handed:
             name, notebook = template.name, notebooks[template.name]
             IgnorePattern(config=self.course.config)(notebook, {})
-            given = mark(notebook)
+            given = mark(notebook, self.assignment.questions)
             held = _held(given, notebook, template, reports[name])
             prefix = f"{name}: " if len(templates) > 1 else ""
             notes = repairs[name] + reports[name].notes + _notes_on(held)

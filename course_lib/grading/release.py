@@ -10,6 +10,7 @@ from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
 from course_lib.errors import InputError
+from course_lib.grading import stock_autograde
 from course_lib.grading.classroom.folder import open_course
 from course_lib.grading.handouts.contents import contents_of, generator_for
 from course_lib.grading.handouts.converting import ClearLeftovers
@@ -64,9 +65,12 @@ def configure(c: Config) -> None:
         *(ClearAnswers if step is ClearSolutions else step for step in steps),
         ClearLeftovers,
     ]
+    c.Autograde.autograde_preprocessors = list(stock_autograde.STEPS)
     c.GenerateAssignment.exporter_class = GuardedExporter
     # nbgrader refuses a picture in a mark scheme, since it cannot remove one. ClearLeftovers does.
     c.ClearMarkScheme.check_attachment_leakage = False
+    # A mark scheme may also follow the solution's end, where this step would refuse it.
+    c.ClearMarkScheme.enforce_metadata = False
     # By name, so that only the commands that need the reports import them.
     c.HTMLExporter.preprocessors = ["course_lib.grading.reporting.formgrader_style.pad_tables"]
     c.GenerateFeedback.exporter_class = "course_lib.grading.stock_feedback.FeedbackExporter"

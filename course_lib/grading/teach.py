@@ -15,6 +15,7 @@ from nbgrader.preprocessors import Execute
 from course_lib import materials
 from course_lib.copies import Action
 from course_lib.errors import InputError
+from course_lib.grading.assigning.notebook import bring_up_to_date
 from course_lib.grading.classroom.files import write_text
 from course_lib.grading.classroom.folder import open_course, open_gradebook, step_folder
 from course_lib.grading.classroom.roster import enrol
@@ -30,6 +31,7 @@ from course_lib.grading.handouts.sources import (
     update_checkpoints,
 )
 from course_lib.grading.handouts.templating import rendered
+from course_lib.grading.keys.key import key_path
 from course_lib.grading.lms.class_list import ClassList
 from course_lib.grading.running.limits import Limits
 from course_lib.grading.running.trial import trial_kernels
@@ -46,7 +48,8 @@ _MODES = {
 }
 _ADVICE = """\
 The course is open, so its answers can be looked up. Each student's own numbers only stop copying
-from a neighbour. For secret questions, add an ordinary nbgrader assignment and run this again.
+from a neighbour. For an exam that counts, seal one with your own questions:
+  course assign NAME ID... --exam
 
 When you have the students' work, go to the class folder and run:
   course grade ASSIGNMENT DOWNLOAD.zip"""
@@ -111,7 +114,7 @@ def summary(folder: Path, taught: Taught) -> str:
     lines = [f"The handouts to give your students are in {folder / 'handouts'}:"]
     width = max((len(f"{each.assignment}.zip") for each in taught.handouts), default=0)
     for handout in taught.handouts:
-        first, *rest = _described(handout)
+        first, *rest = described(handout)
         lines += [f"  {handout.assignment + '.zip':{width}}  {first}"]
         lines += [f"      {line}" for line in rest]
     notes = [_correction(folder, each) for each in taught.corrections] + [taught.roster_note]
@@ -126,12 +129,13 @@ def _remembered(course: CourseDirectory, file_name: str, given: str) -> str:
     return file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
 
 
-def _described(handout: Handout) -> Iterator[str]:
+def described(handout: Handout) -> Iterator[str]:
     contents = handout.contents
     if handout.fault or not contents:
         yield f"NOT RELEASED. {handout.fault}"
     else:
-        yield _MODES[packing.is_checkpoint(contents), packing.is_exam(contents)]
+        mode = _MODES[packing.is_checkpoint(contents), packing.is_exam(contents)]
+        yield f"sealed {mode}" if contents.key and contents.key.exam else mode
         yield f"Holds {listed({**contents.digests, GUIDE: ''}, 40)}"
     for name, reason in contents.left_out.items() if contents else ():
         yield f"Left out {name}: {reason}"
@@ -164,7 +168,13 @@ def _check(course: CourseDirectory, handouts: list[Handout]) -> None:
     proofs, unproven = Proofs(course), []
     for handout in handouts:
         with _noting_fault(handout):
-            handout.contents = contents_of(course, handout.assignment)
+            name = handout.assignment
+            if key_path(Path(course.root), name).exists():
+                for path in step_folder(course, course.source_directory, name).glob(
+                    f"{name}.ipynb"
+                ):
+                    bring_up_to_date(Path(course.root), path)
+            handout.contents = contents_of(course, name)
             check_cells(handout.contents)
             if handout.contents not in proofs:
                 unproven.append((handout, handout.contents))

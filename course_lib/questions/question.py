@@ -14,7 +14,7 @@ from course_lib.errors import InputError
 from course_lib.plots.style import house_style, png_bytes
 from course_lib.questions.kinds import Case, Kind
 from course_lib.questions.seeded import ID_VARIABLE, Draw, normalised_id
-from course_lib.text.markup import table, to_html
+from course_lib.text.markup import paragraphs, table, to_html
 from course_lib.text.numbers import number
 
 if TYPE_CHECKING:
@@ -41,6 +41,17 @@ class Picture(NamedTuple):
             return base64.b64encode(png_bytes(self.draw(), dpi=110)).decode()
 
 
+class SavedPicture(NamedTuple):
+    """A picture that was drawn when its question was assigned."""
+
+    png: str
+    alt: str
+    chart: None = None
+
+    def png_base64(self) -> str:
+        return self.png
+
+
 @dataclass(frozen=True, kw_only=True)
 class Question:
     """Texts are Markdown, with Unicode in place of LaTeX."""
@@ -62,7 +73,7 @@ class Question:
     # Questions with one key, and one `draw`, give a student the same numbers.
     draw_key: str | None = None
     unit: str = ""
-    picture: Picture | None = None
+    picture: Picture | SavedPicture | None = None
     points: int = 1
     # Asked in a lesson's optional part, "Going further".
     further: bool = False
@@ -102,30 +113,46 @@ class Question:
 
     def model_answer(self, student_id: str = "") -> Any:
         """What is observed of the right answer."""
-        kind, case = self.met_by(student_id).answer, self.case(student_id)
+        return self.met_by(student_id).answer_on(self.case(student_id), student_id)
+
+    def answer_on(self, case: Case, student_id: str = "") -> Any:
         namespace = {"np": np, "metrics": metrics, ID_VARIABLE: student_id, **case.given}
-        exec(kind.solution_code(self.variable, case), namespace)
-        return kind.observe(self.variable, namespace)
+        exec(self.answer.solution_code(self.variable, case), namespace)
+        return self.answer.observe(self.variable, namespace)
 
     def statement(self) -> str:
         """The prompt with its fixed numbers."""
-        return _paragraphs(cleandoc(self.prompt), "" if self.draw else self._table(self.case()))
+        return paragraphs(
+            cleandoc(self.prompt), "" if self.draw else self._table(self.case().given)
+        )
+
+    def shared_options(self) -> str:
+        return self.answer.options_text(self.case())
 
     def text(self) -> str:
         """All that is needed to answer on paper."""
-        return _paragraphs(self.statement(), self.answer.options_text(self.case()))
+        return paragraphs(self.statement(), self.shared_options())
 
     def own_numbers(self, student_id: str) -> str:
-        case = self.case(student_id)
+        return f"Your numbers:\n\n{self.described(self.case(student_id).given)}"
+
+    def variables(self, student_id: str = "") -> dict[str, Any]:
+        """The given numbers that the answer cell starts with."""
+        return self.case(student_id).given
+
+    def described(self, given: Mapping[str, Any]) -> str:
         others = [
             f"`{name}` has {len(value):,} rows" if np.ndim(value) else f"`{name}` = {_cell(value)}"
-            for name, value in case.given.items()
-            if not _is_column(value)
+            for name, value in given.items()
+            if not is_column(value)
         ]
-        return _paragraphs(self._table(case), ", ".join(others))
+        return paragraphs(self._table(given), ", ".join(others))
 
     def worked_solution(self, student_id: str = "") -> str:
-        return _paragraphs(self.answer.worked(self.case(student_id)), cleandoc(self.solution))
+        return self.solution_on(self.case(student_id))
+
+    def solution_on(self, case: Case) -> str:
+        return paragraphs(self.answer.worked(case), cleandoc(self.solution))
 
     def folded_hints(self, last_html: str = "") -> str:
         """HTML in which each hint, once opened, offers the next."""
@@ -134,13 +161,13 @@ class Question:
             html = folded(f"Hint {place} of {len(self.hints)}", to_html(hint) + html)
         return html
 
-    def _table(self, case: Case) -> str:
+    def _table(self, given: Mapping[str, Any]) -> str:
         by_length: dict[int, dict[str, np.ndarray]] = {}
-        for name, value in case.given.items():
-            if _is_column(value):
+        for name, value in given.items():
+            if is_column(value):
                 by_length.setdefault(len(value), {})[name] = value
         corner = f"in {self.unit}" if self.unit else "row"
-        return _paragraphs(
+        return paragraphs(
             *(
                 table(
                     [corner, *map(str, range(1, length + 1))],
@@ -151,13 +178,23 @@ class Question:
         )
 
 
-def _is_column(value: Any) -> bool:
+def is_column(value: Any) -> bool:
+    """Whether these given numbers are shown in a table."""
     return isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= 20
+
+
+def as_code(given: Mapping[str, Any]) -> list[str]:
+    """
+    >>> as_code({"actual": np.array([2, 5]), "alpha": 0.9})
+    ['actual = np.array([2, 5])', 'alpha = 0.9']
+    """
+    return [
+        f"{name} = np.array({value.tolist()})"
+        if isinstance(value, np.ndarray)
+        else f"{name} = {value!r}"
+        for name, value in given.items()
+    ]
 
 
 def _cell(value: Any) -> str:
     return value if isinstance(value, str) else number(value, 9)
-
-
-def _paragraphs(*texts: str) -> str:
-    return "\n\n".join(filter(None, texts))

@@ -19,6 +19,11 @@ def escaped(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<&])", r"\\\1", text)
 
 
+def paragraphs(*texts: str) -> str:
+    """Those that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, texts))
+
+
 def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """A Markdown table of figures, aligned to the right."""
     names = list(header)

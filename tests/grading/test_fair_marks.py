@@ -210,7 +210,9 @@ def test_luck_is_the_same_on_every_run_and_in_every_kind_of_kernel(kernels, tmp_
         cells=[labelled(new_code_cell, f"import numpy as np\n{LUCK}", "luck", points=1)]
     )
     printed = {
-        "".join(out.text for out in try_notebooks({"": notebook}, each).marks[""][0].cell.outputs)
+        "".join(
+            out.text for out in try_notebooks({"": notebook}, each, {}).marks[""][0].cell.outputs
+        )
         for each in (kernels, kernels, OrdinaryKernels(tmp_path, "autograde"))
     }
     (only,) = printed

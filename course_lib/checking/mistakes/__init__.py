@@ -10,6 +10,6 @@ from course_lib.checking.mistakes import (  # noqa: F401
     sums_of_squares,
     unfair_tests,
 )
-from course_lib.checking.mistakes.catalogue import MISTAKES, candidates, values_of
+from course_lib.checking.mistakes.catalogue import MISTAKES, candidates, is_own_mistake, values_of
 
-__all__ = ["MISTAKES", "candidates", "values_of"]
+__all__ = ["MISTAKES", "candidates", "is_own_mistake", "values_of"]

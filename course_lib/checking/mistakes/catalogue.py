@@ -37,6 +37,11 @@ class Mistake(NamedTuple):
 MISTAKES: dict[str, Mistake] = {}
 
 
+def is_own_mistake(name: str) -> bool:
+    """An instructor names a mistake of their own by its title. No id has a space."""
+    return " " in name
+
+
 def candidates(problem: Problem, metric: str) -> Iterator[Candidate]:
     if problem.actual.ndim > 1:
         return

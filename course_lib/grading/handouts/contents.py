@@ -24,6 +24,7 @@ from course_lib.errors import InputError
 from course_lib.grading.classroom.folder import step_folder
 from course_lib.grading.handouts.converting import Converted, convert, read_source
 from course_lib.grading.handouts.leaks import Secrets
+from course_lib.grading.keys.key import Key, key_of
 from course_lib.grading.rebuilding.matching import grade_id
 
 # What editors and operating systems leave in a folder. It is left out without a word.
@@ -51,6 +52,8 @@ class Contents:
     private: dict[str, Path]
     # It says what one of the course's checkpoints says, and the course's own tests run those.
     tested: bool
+    # If `course assign` made it.
+    key: Key | None
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -117,6 +120,9 @@ def contents_of(course: CourseDirectory, name: str) -> Contents:
         dict(sorted(left_out.items())),
         {f: path for f, path in others.items() if f in left_out and secrets.is_used_by_a_test(f)},
         tested,
+        key_of(
+            Path(course.root), (cell.source for each in sources.values() for cell in each.cells)
+        ),
     )
 
 

@@ -15,6 +15,7 @@ from course_lib.errors import InputError
 from course_lib.grading.classroom.files import write_text
 from course_lib.grading.handouts.contents import Contents, file_digest
 from course_lib.grading.handouts.leaks import MARKER, repeated_answers
+from course_lib.grading.keys.key import questions_with
 from course_lib.grading.rebuilding.matching import grade_id
 from course_lib.grading.running.kernels import Kernels
 from course_lib.grading.running.limits import Limits
@@ -60,11 +61,12 @@ def check_cells(contents: Contents) -> None:
 
 def check_marks(contents: Contents, kernels: Kernels, limits: Limits) -> None:
     """Run the solution and the blank as grading would, with only the files that it would supply."""
+    questions = questions_with(contents.key)
     solved = {each.name: each.answered() for each in contents.notebooks}
     # One notebook may `%run` another.
     sources = {each.path.name: each.path for each in contents.notebooks}
     files = contents.files | contents.private | sources
-    trial = try_notebooks(solved, kernels, files=files, limits=limits)
+    trial = try_notebooks(solved, kernels, questions, files=files, limits=limits)
     faults = [note for notes in trial.notes.values() for note in notes]
     if failed := [each for each in _tests(trial.marks) if each.score != each.max_score]:
         details = listed([f"{each.name} ({_failure(each)})" for each in failed], 3)
@@ -79,7 +81,7 @@ def check_marks(contents: Contents, kernels: Kernels, limits: Limits) -> None:
         for each in contents.notebooks:
             files[each.path.name] = Path(scratch, each.path.name)
             files[each.path.name].write_bytes(each.content)
-        trial = try_notebooks(blank, kernels, files=files, limits=limits)
+        trial = try_notebooks(blank, kernels, questions, files=files, limits=limits)
     if free := [each.name for each in _tests(trial.marks) if each.score != 0]:
         raise InputError(
             f"A notebook with no answers earns marks for {listed(free)}. Put the solution in an "
@@ -120,4 +122,6 @@ class Proofs:
 def _digest(contents: Contents) -> str:
     texts = [[cell.source for cell in each.answered().cells] for each in contents.notebooks]
     private = {name: file_digest(path) for name, path in contents.private.items()}
-    return contents.digest_with(materials.version(), texts, private)
+    return contents.digest_with(
+        materials.version(), texts, private, contents.key and contents.key.digest
+    )

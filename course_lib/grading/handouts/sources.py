@@ -11,7 +11,7 @@ from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
 from course_lib import materials
-from course_lib.checkpoints.notebook_format import ids_checked_in, set_up_in, with_set_up
+from course_lib.checkpoints.notebook_format import ids_checked_in, packed_in, set_up_in, with_set_up
 from course_lib.copies import Action, Change, Copies
 from course_lib.errors import InputError
 from course_lib.grading.classroom.files import write_text
@@ -41,7 +41,7 @@ def update_checkpoints(course: CourseDirectory, gradebook: Gradebook) -> list[Co
         for original in sorted((materials.SOLUTIONS / name).glob("[!.]*.ipynb")):
             copy = folder / original.name
             released = step_folder(course, course.release_directory, name) / original.name
-            handed_in = _is_handed_in(course, gradebook, name)
+            handed_in = is_handed_in(course, gradebook, name)
             forbidden = [Action.REPLACED, Action.PUT_BESIDE] if handed_in else []
             # Students may be working on the handout, and would lose marks for other questions.
             if _asked_in(copy) != _asked_in(original):
@@ -68,6 +68,11 @@ def set_mode(course: CourseDirectory, name: str, exam: bool) -> None:
         notebook = read_source(path)
         if is_shipped and not any(set_up_in(cell.source) for cell in notebook.cells):
             raise InputError(f"{path} has lost its `checkpoint = Checkpoint(...)` line.")
+        if is_exam(notebook) != exam and packed_in(cell.source for cell in notebook.cells):
+            raise InputError(
+                f"`course assign` made {name} as {'homework' if exam else 'a sealed exam'}. To "
+                f"change that, run it again {'with' if exam else 'without'} --exam, and --replace."
+            )
         if is_exam(notebook) != exam:
             write_text(path, _in_mode(notebook, exam))
 
@@ -99,7 +104,7 @@ def _asked_in(path: Path) -> set[str]:
         return set()
 
 
-def _is_handed_in(course: CourseDirectory, gradebook: Gradebook, name: str) -> bool:
+def is_handed_in(course: CourseDirectory, gradebook: Gradebook, name: str) -> bool:
     """Work may be held in the record, or wait in submitted/, before the gradebook knows of it."""
     submitted = step_folder(course, course.submitted_directory, name, "*")
     return (

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from course_lib.grading.classroom.answers import Cell, labels_of, text_of
 from course_lib.grading.classroom.listing import MB
-from course_lib.grading.reporting.transcript import _output as output_piece
+from course_lib.grading.reporting.transcript import output_piece
 from course_lib.reading.spreadsheets import decode
 
 Kind = Literal["markdown", "code", "output", "error", "picture", "notice"]

@@ -15,8 +15,8 @@ from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import find_all_files
 
-from course_lib.content import bank
 from course_lib.errors import InputError
+from course_lib.grading.keys.key import Key, key_of, questions_with
 from course_lib.grading.rebuilding.edits import edited_since_release
 from course_lib.grading.rebuilding.installation import marking_files, versions
 from course_lib.grading.rebuilding.matching import grade_id
@@ -33,17 +33,21 @@ class Assignment:
     files: dict[str, Path]
     # Those of them that the tests need and the students were not given.
     private: frozenset[str] = frozenset()
+    # If `course assign` made it.
+    key: Key | None = None
 
     @property
     def questions(self) -> Mapping[str, Question]:
         """By the id that the notebooks check."""
-        return bank.all_questions()
+        return questions_with(self.key)
 
     def digest(self) -> str:
         """It changes with anything that could change a mark: code, data or a library."""
         notebooks = [template.complete for template in self.templates]
         software = digest(versions(notebooks), marking_files())
-        return digest([json.dumps(notebooks), software], self.files)
+        return digest(
+            [json.dumps(notebooks), software, self.key.digest if self.key else ""], self.files
+        )
 
     def furnish(self, handed: Mapping[str, Path], folder: Path) -> Path:
         """Copy the instructor's files into `folder`, and the student's where there is room."""
@@ -93,6 +97,12 @@ def load_assignment(course: CourseDirectory, gradebook: api.Gradebook, name: str
                 f"{listed(cells, 3)}. Run `course teach .` first, or in a folder that it did not "
                 f"make, `nbgrader generate_assignment {name} --force`."
             )
+    key = key_of(Path(course.root), (c.source for each in templates for c in each.complete.cells))
+    if key and (changed := key.differences(key.corrected())):
+        raise InputError(
+            f"{changed[0].file} has changed since {name} was released, in "
+            f"{listed([each.origin for each in changed], 3)}. Run `course teach .` first."
+        )
 
     found = map(Path, find_all_files(str(source), [*course.ignore, "*.ipynb*"]))
     students_own = Autograde(course, config=course.config).exclude_overwriting.get(name, ())
@@ -105,7 +115,7 @@ def load_assignment(course: CourseDirectory, gradebook: api.Gradebook, name: str
     private = {file for file in files if not (released / file).exists()}
     unused = {file for file in private if not _is_named_in(templates, file)}
     files = {file: path for file, path in files.items() if file not in unused}
-    return Assignment(name, templates, files, frozenset(private - unused))
+    return Assignment(name, templates, files, frozenset(private - unused), key)
 
 
 def _is_released_as_written(course: CourseDirectory) -> bool:

@@ -17,6 +17,7 @@ PACKAGE = Path(course_lib.__file__).parent
 _NO_BEARING = {
     *("authoring", "cli", "lab_settings", "shipped", "workspace.py"),
     *("grading/classroom", "grading/collecting", "grading/handouts", "grading/lms"),
+    *("grading/assigning", "grading/assign.py", "checkpoints/cells.py"),
     *("grading/reporting", "grading/export.py", "grading/teach.py"),
     *("grading/mark.py", "grading/marksheets"),
 }

@@ -9,7 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from course_lib.checkpoints.notebook_format import MARKDOWN_OUTPUT, SUMMARY, SUMMARY_HEADING
+from course_lib.checkpoints.notebook_format import (
+    MARKDOWN_OUTPUT,
+    SUMMARY,
+    SUMMARY_HEADING,
+    packed_in,
+)
 from course_lib.grading.classroom.results import CellResult, NotebookResult
 from course_lib.grading.reporting import prose
 from course_lib.text.markup import uncoloured
@@ -70,7 +75,7 @@ def transcript(notebook: NotebookResult, released: Released) -> list[Block]:
     secrets = hidden_lines(cells, released)
     blocks: list[Block] = []
     room = MAX_PAGE
-    for cell in _without_summary(cells):
+    for cell in _worth_showing(cells):
         name = _tags(cell).get("grade_id", "")
         result = results.get(name)
         try:
@@ -101,10 +106,16 @@ def hidden_lines(cells: list[Json], released: Released) -> set[str]:
     }
 
 
-def _without_summary(cells: list[Json]) -> list[Json]:
-    """A checkpoint ends by adding up its checks. The page opens with the sum that counts."""
+def _worth_showing(cells: list[Json]) -> list[Json]:
+    """A checkpoint ends by adding up its checks, and the page opens with the sum that counts. An
+    assigned one also has a cell of packed questions, which nobody can read."""
     ending = (SUMMARY_HEADING, SUMMARY)
-    return [cell for cell in cells if _text(cell["source"]) not in ending]
+    sources = [_text(cell["source"]) for cell in cells]
+    return [
+        cell
+        for cell, source in zip(cells, sources, strict=True)
+        if source not in ending and not packed_in([source])
+    ]
 
 
 def _pieces(cell: Json, released: Released, secrets: set[str]) -> Iterator[Piece]:
@@ -121,7 +132,9 @@ def _pieces(cell: Json, released: Released, secrets: set[str]) -> Iterator[Piece
         yield Piece("code", _cut(shown.strip("\n")))
     has_hidden = shown.strip() != source.strip()
     outputs = cell.get("outputs", [])
-    for piece in [_outcome(cell, shown)] if has_hidden else filter(None, map(_output, outputs)):
+    for piece in (
+        [_outcome(cell, shown)] if has_hidden else filter(None, map(output_piece, outputs))
+    ):
         if piece.kind != "picture" and any(secret in piece.content for secret in secrets):
             yield Piece("notice", "Some output is left out, because it quotes a hidden test.")
         else:
@@ -142,7 +155,7 @@ def _outcome(cell: Json, shown: str) -> Piece:
     return Piece("error", _cut(f"Line {len(reached)}: {reached[-1].strip()}\n{error}"))
 
 
-def _output(output: Json) -> Piece | None:
+def output_piece(output: Json) -> Piece | None:
     if output["output_type"] == "error":
         return Piece("error", _cut(_traceback(output)))
     data = output.get("data", {})

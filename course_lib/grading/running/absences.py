@@ -66,7 +66,7 @@ class Absences:
         if self.causes:
             names = {name for each in statements(test.cell.source) for name in each.mentions}
         if test.question:
-            names |= {test.question.variable, *[ID_VARIABLE] * bool(test.question.draw)}
+            names |= {test.question.variable, *[ID_VARIABLE] * test.question.personal}
         errors = set(_errors_in(test.cell))
         # A check raises nothing there either, whatever its verdict.
         if test.question or test.cell.source not in self._ran_there:

@@ -1,5 +1,6 @@
 """Mark a notebook that has been run: by nbgrader's rule, or by judging a question again."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -39,16 +40,16 @@ class Mark:
         return next((f"{e.ename}: {e.evalue[:300]}".removesuffix(": ") for e in errors), "")
 
 
-def mark(notebook: NotebookNode) -> list[Mark]:
-    return [_mark(cell) for cell in notebook.cells if is_grade(cell)]
+def mark(notebook: NotebookNode, questions: Mapping[str, Question]) -> list[Mark]:
+    return [_mark(cell, questions) for cell in notebook.cells if is_grade(cell)]
 
 
-def _mark(cell: NotebookNode) -> Mark:
+def _mark(cell: NotebookNode, questions: Mapping[str, Question]) -> Mark:
     points = float(cell.metadata.nbgrader["points"])
-    if not points and not question_checked_by(cell.source):
+    if not points and not question_checked_by(cell.source, questions):
         # A dropped question, which nobody need mark.
         return Mark(cell, 0.0, points)
-    question = None if is_solution(cell) else question_checked_by(cell.source)
+    question = None if is_solution(cell) else question_checked_by(cell.source, questions)
     if question:
         judgement = rejudge(question, cell.outputs)
         for output in cell.outputs:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
     from course_lib.grading.running.marking import Mark
+    from course_lib.questions.question import Question
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def trial_kernels(notebooks: Iterable[Path]) -> Iterator[ForkedKernels | Ordinar
 def try_notebooks(
     notebooks: Mapping[str, "NotebookNode"],
     kernels: Kernels,
+    questions: Mapping[str, "Question"],
     files: Mapping[str, Path] | None = None,
     limits: Limits | None = None,
 ) -> Trial:
@@ -56,6 +58,6 @@ def try_notebooks(
         copies, kernels, limits or Limits(), lambda made: copy_files(files or {}, made / "work")
     )
     return Trial(
-        {name: mark(notebook) for name, notebook in copies.items()},
+        {name: mark(notebook, questions) for name, notebook in copies.items()},
         {name: report.notes for name, report in reports.items()},
     )

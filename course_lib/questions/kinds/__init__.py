@@ -5,6 +5,7 @@ from course_lib.questions.kinds.choices import Choice, Gap, MultipleChoice, Righ
 from course_lib.questions.kinds.code import Function, Work
 from course_lib.questions.kinds.numeric import MetricValue, Number, Slip
 from course_lib.questions.kinds.parts import Matching, Pair, Parts, TrueFalse
+from course_lib.questions.kinds.written import Written
 
 __all__ = [
     "Case",
@@ -23,5 +24,6 @@ __all__ = [
     "Slip",
     "TrueFalse",
     "Work",
+    "Written",
     "Wrong",
 ]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,9 +17,12 @@ class Case(NamedTuple):
     key: str
     given: dict[str, Any]
     unit: str = ""
+    # Whether the choices' words alone decide their order, so that the order in which they are
+    # stored can tell nothing.
+    by_text: bool = False
 
     def evaluate(self, formula: str) -> Any:
-        """Formulas come from the bank, never from a learner."""
+        """Formulas come from a question's author, never from a learner."""
         return eval(formula, {"np": np, **self.given})
 
 
@@ -40,6 +43,13 @@ class Kind(ABC):
     wanted = ""
     # Whether a name that Python does not know is likely to be an answer without its quotes.
     takes_words = False
+    # The arguments that made it, which is how it is stored.
+    written_with: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        kind = super().__new__(cls)
+        kind.written_with = arguments, keywords
+        return kind
 
     @abstractmethod
     def judge(self, observed: Any, case: Case) -> Verdict:

@@ -30,9 +30,11 @@ class Wrong(Option):
     pass
 
 
-def lettered(options: Iterable[Any], key: str) -> dict[str, Any]:
-    """Letter to option, in an order that the key fixes and that no author's habit shows in."""
-    return dict(zip(ascii_lowercase, Draw(key, "order").shuffled(options), strict=False))
+def lettered(options: Iterable[Any], case: Case) -> dict[str, Any]:
+    """Letter to option, in an order that the case fixes and that no author's habit shows in."""
+    if case.by_text:
+        options = sorted(options, key=lambda option: option.text)
+    return dict(zip(ascii_lowercase, Draw(case.key, "order").shuffled(options), strict=False))
 
 
 def _bulleted(texts: dict[str, str]) -> str:
@@ -73,7 +75,7 @@ class Choice(Kind):
         self.options = options
 
     def by_letter(self, case: Case) -> dict[str, Option]:
-        return lettered(self.options, case.key)
+        return lettered(self.options, case)
 
     def texts(self, case: Case) -> dict[str, str]:
         return {letter: option.text for letter, option in self.by_letter(case).items()}
@@ -150,6 +152,7 @@ class Gap(Kind):
         self.options = options
         self.offer = offer
         self.right = next(option for option in options if type(option) is Right)
+        self.offered = [each for each in options if type(each) is Wrong or each is self.right]
 
     def judge(self, observed: Any, case: Case) -> Verdict:
         if observed is None:
@@ -167,8 +170,7 @@ class Gap(Kind):
         return f"`{self.right.text}`"
 
     def options_text(self, case: Case) -> str:
-        shown = [option for option in self.options if type(option) is Wrong or option is self.right]
-        words = ", ".join(f"`{option.text}`" for option in lettered(shown, case.key).values())
+        words = ", ".join(f"`{option.text}`" for option in lettered(self.offered, case).values())
         return f"One of: {words}" if self.offer else ""
 
     def fields(self, case: Case) -> list[Field]:

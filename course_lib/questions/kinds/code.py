@@ -138,13 +138,13 @@ class Work(Kind):
         observe: Callable[[Any], Any] = plain,
     ) -> None:
         self.keys, self.code = wanted, textwrap.dedent(code).strip()
-        self._judge, self._observe = judge, observe
+        self._judge, self.observe_one = judge, observe
 
     def observe(self, variable: str, namespace: Mapping[str, Any]) -> Any:
         work = namespace.get(variable)
         if not isinstance(work, Mapping):
             return plain(work)
-        return {str(key): self._observe(value) for key, value in work.items()}
+        return {str(key): self.observe_one(value) for key, value in work.items()}
 
     def judge(self, observed: Any, case: Case) -> Verdict:
         answers = by_label(observed, list(self.keys))

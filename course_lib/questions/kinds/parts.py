@@ -135,7 +135,7 @@ class Matching(Parts):
     def each(self, case: Case) -> Iterator[tuple[str, Kind, Case]]:
         """Under one key, every part letters the right items alike: and not in the pairs' order."""
         rights = list(range(len(self.parts)))
-        while list(lettered(rights, case.key).values()) == rights:
+        while not case.by_text and list(lettered(rights, case).values()) == rights:
             case = case._replace(key=case.key + "'")
         for label, kind in self.parts.items():
             yield label, kind, case

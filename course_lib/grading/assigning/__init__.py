@@ -1,0 +1,1 @@
+"""Choosing the questions of an assignment, and writing its notebook."""

@@ -1,0 +1,1 @@
+"""What the class folder knows of an assigned question, and students do not."""

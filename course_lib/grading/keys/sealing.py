@@ -1,0 +1,61 @@
+"""The half of a kind of answer that a sealed exam may hold."""
+
+from collections.abc import Iterable
+
+from course_lib.errors import InputError
+from course_lib.questions import kinds
+from course_lib.questions.kinds import Kind
+from course_lib.questions.kinds.choices import Option
+from course_lib.questions.kinds.parts import Truth
+from course_lib.reading.answers import plain
+
+
+def with_letters(kind: Kind) -> Kind:
+    """A word from a list is the same for a neighbour, and its letter is not."""
+    if isinstance(kind, kinds.Gap) and kind.offer:
+        return kinds.Choice(*kind.offered)
+    if type(kind) is kinds.Parts:
+        return kinds.Parts({label: with_letters(part) for label, part in kind.parts.items()})
+    return kind
+
+
+def without_key(kind: Kind) -> Kind:
+    """It observes the same, and finds the same answers blank or unreadable.
+
+    Where a key would stand it has a constant, and its options are in alphabetical order.
+    """
+    match kind:
+        case kinds.Matching():
+            first, *spare = (each.text for each in _blank(_options_of(kind)))
+            pairs = (kinds.Pair(left, first, "") for left in kind.parts)
+            return kinds.Matching(*pairs, spare=tuple(spare))
+        case kinds.TrueFalse():
+            return kinds.TrueFalse(True, *_blank(_options_of(kind)), if_wrong="")
+        case kinds.Parts():
+            return kinds.Parts({label: without_key(part) for label, part in kind.parts.items()})
+        case Truth():
+            return Truth(True, "")
+        case kinds.Choice():
+            return type(kind)(*_blank(kind.options))
+        case kinds.Number() | kinds.MetricValue():
+            return kinds.Number("0", unit=kind.unit if isinstance(kind, kinds.Number) else "")
+        case kinds.Function():
+            sealed = kinds.Function(kind.name, "return 0", probes=[dict.fromkeys(kind.probes[0])])
+            sealed.probes = kind.probes
+            return sealed
+        case kinds.Work() if kind.observe_one is not plain:
+            raise InputError("a sealed exam cannot hold its observe function")
+        case kinds.Work():
+            return kinds.Parts(dict.fromkeys(kind.keys, _ANY_WORD))
+    return _ANY_WORD
+
+
+_ANY_WORD = kinds.Gap(kinds.Right("", ""))
+
+
+def _options_of(kind: kinds.Parts) -> Iterable[Option]:
+    return next(each.options for each in kind.parts.values() if isinstance(each, kinds.Choice))
+
+
+def _blank(options: Iterable[Option]) -> list[Option]:
+    return [kinds.Wrong(text, "") for text in sorted(each.text for each in options)]
