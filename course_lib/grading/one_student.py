@@ -1,8 +1,8 @@
 """Grade one submission, from its files to its marks. Workers run this, without the gradebook."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from nbgrader.preprocessors import IgnorePattern, LimitOutput
 
 from course_lib.checking.verdict import Outcome
 from course_lib.grading.classroom.folder import open_course, step_folder
+from course_lib.grading.copying.traces import traces_of
 from course_lib.grading.rebuilding.assignment import Assignment
 from course_lib.grading.rebuilding.choosing import choose
 from course_lib.grading.rebuilding.matching import grade_id
@@ -66,7 +67,7 @@ class Grader:
             {cell.source for copy in copies for cell in copy.matching.handed if cell.ran},
         )
 
-        marks: list[Mark] = []
+        marks: dict[str, Mark] = {}
         for template in handed:
             name, notebook = template.name, notebooks[template.name]
             IgnorePattern(config=self.course.config)(notebook, {})
@@ -78,8 +79,8 @@ class Grader:
             _enter(marked, name, notebook, given, held)
             LimitOutput(config=self.course.config)(notebook, {})
             marked.notebooks[name] = json.dumps(notebook)
-            marks += [each for each in given if each.name not in held]
-        _enter_typed_id(marked, marks)
+            marks |= {f"{name}/{each.name}": each for each in given if each.name not in held}
+        marked.traces = traces_of(_typed_id(marked, marks.values()), marks, notebooks)
         return marked
 
     def save(self, marked: Marked, files: Mapping[str, Path], student_id: str) -> None:
@@ -157,19 +158,20 @@ def _enter(
     ]
 
 
-def _enter_typed_id(marked: Marked, marks: list[Mark]) -> None:
-    typed_ids: Counter[str] = Counter()
+def _typed_id(marked: Marked, marks: Iterable[Mark]) -> str:
+    """The id under which most questions were answered. Flags a missing or a changing one."""
+    spellings = defaultdict(list)
     without_id = 0
     for given in marks:
         if given.question and given.judgement:
-            typed_id = normalised_id(given.judgement.student_id)
-            typed_ids[typed_id] += 1
-            if given.question.draw and not typed_id:
+            typed_id = given.judgement.student_id
+            if variant := normalised_id(typed_id):
+                spellings[variant].append(typed_id)
+            elif given.question.personal:
                 without_id += given.judgement.verdict.outcome is Outcome.NOT_ATTEMPTED
     if without_id and any(marked.scores.values()):
         lost = count(without_id, "question")
         marked.flags.append(f"typed no id that could be read, so {lost} with own numbers scored 0")
-    del typed_ids[""]
-    marked.variant = max(typed_ids, key=typed_ids.__getitem__, default="")
-    if len(typed_ids) > 1:
+    if len(spellings) > 1:
         marked.flags.append("changed the typed id from one question to another")
+    return max(spellings.values(), key=len, default=[""])[0]

@@ -112,7 +112,7 @@ def _grade(job: Job) -> JobDone:
         unreadable=marked.unreadable,
         notes=marked.notes,
         flags=marked.flags,
-        variant=marked.variant,
+        traces=marked.traces,
         notebooks=file_digests(job.graded_folder, [f"{name}.ipynb" for name in marked.notebooks]),
         scores=marked.scores,
         held=marked.held,

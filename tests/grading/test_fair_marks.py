@@ -170,7 +170,7 @@ def test_a_checkpoint_keeps_its_marks_past_colab_and_seaborn(mark):
     cell(work, "write-r-squared-answer").source = "def my_r_squared(a, p):\n    import not_here"
     marked = mark(work, checkpoint())
     assert lost(marked) == {"r2-zero": 0, "write-r-squared": None}
-    assert (marked.variant, marked.flags) == ("ada", [])
+    assert (marked.traces["typed_id"], marked.flags) == ("Ada", [])
 
 
 def test_an_id_that_was_typed_at_a_prompt_holds_the_questions_that_need_it(mark):

@@ -12,6 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from course_lib.grading.classroom.attempts import KeptAttempt, StudentStanding
 from course_lib.grading.classroom.class_record import ClassRecord
+from course_lib.grading.classroom.comparison import compared
 from course_lib.grading.classroom.late_policy import LatePolicy
 from course_lib.grading.classroom.listing import digest_of, file_digests
 from course_lib.grading.classroom.mark_sheet import StudentRows
@@ -128,12 +129,19 @@ def load_results(course: CourseDirectory, gradebook: Gradebook, assignment: str)
     return results_of(record)
 
 
-def results_of(record: ClassRecord) -> ClassResults:
-    """With the flags that compare students."""
+def results_of(record: ClassRecord, *, remember: bool = False) -> ClassResults:
+    """With the flags that compare students. `remember` saves those for the next call."""
     reader = _Reader(record)
     results = reader.results()
-    students = {each.student_id: each for each in results.students}
-    return replace(results, students=tuple(reader.with_shared_ids(students)))
+    names = {each.student_id: each.name for each in results.students}
+    flags, notes = compared(record, reader.graded_teams(results), names, remember)
+    students = (
+        replace(each, flags=(*each.flags, *flags[each.student_id]))
+        if each.student_id in flags
+        else each
+        for each in results.students
+    )
+    return replace(results, students=tuple(students), notes=(*results.notes, *notes))
 
 
 def scores_of(record: ClassRecord) -> ClassResults:
@@ -389,20 +397,17 @@ class _Reader:
             stored.rulings.get(key),
         )
 
-    def with_shared_ids(self, students: dict[str, StudentResult]) -> list[StudentResult]:
-        """Flag those who typed the same id. The members of a team share one attempt, and its id."""
-        sharing: dict[str, dict[str, str]] = defaultdict(dict)
-        for student, stored in sorted(self.record.results.items()):
-            if stored.variant and student in self.standings and students[student].notebooks:
-                counted = self.standings[student].counted
-                sharing[stored.variant][student] = counted.original if counted else ""
-        for group in sharing.values():
-            for student, attempt in group.items():
-                if others := [other for other in group if group[other] != attempt]:
-                    flag = f"typed the same id, so had the same numbers, as {listed(others, 5)}"
-                    result = students[student]
-                    students[student] = replace(result, flags=(*result.flags, flag))
-        return list(students.values())
+    def graded_teams(self, results: ClassResults) -> list[list[str]]:
+        """Those with a current result of `course grade`, grouped by the upload that they share."""
+        teams: dict[object, list[str]] = defaultdict(list)
+        for result in results.students:
+            standing = self.standings.get(student := result.student_id)
+            counted = standing.counted if standing else None
+            if counted and result.notebooks and student in self.record.results:
+                upload = self.record.ledger.attempts.get(counted.original, counted)
+                # An LMS may list a group's one upload under each member, with the same number.
+                teams[upload.when.serial or upload.id].append(student)
+        return list(teams.values())
 
 
 def _described(attempt: KeptAttempt) -> str:

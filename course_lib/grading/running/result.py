@@ -25,12 +25,11 @@ class Traces(TypedDict, total=False):
 
     # As the student typed it.
     typed_id: str
-    # The rest are by question. Each answer that was judged, or its digest if it is long.
+    # The rest are by "notebook/cell". Each answer that was judged, or its digest if it is long.
     answers: dict[str, Any]
-    wrong: list[str]
     # Where that differs between students: what would be right for this id.
     expected: dict[str, Any]
-    # By "notebook/cell": the letters and digits of each long written answer.
+    # The letters and digits of each long written answer.
     writing: dict[str, str]
 
 
@@ -42,8 +41,6 @@ class Marked:
     # The student may see the notes. The flags are for the instructor.
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-    # The id that the student typed, in the form that picks their numbers.
-    variant: str = ""
     traces: Traces = field(default_factory=Traces)
     # None where a person has to give the score.
     scores: dict[str, float | None] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Signs of copying, as flags for the instructor. Nothing here changes a mark."""
