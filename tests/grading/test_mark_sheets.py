@@ -173,7 +173,7 @@ def test_the_command_takes_every_kind_back(made, tmp_path):
         ("Mae O'Neil, O’NEIL MAE, maeoneil_df", "[student], [student], [student]_df"),
         ("Zoe says so, and will. So", "[student] says so, and will. [student]"),
         ("The MAE is 101, or 1101.", "The MAE is 101, or 1101."),
-        ('student_id = "moon 7"', 'student_id = "[student]"'),
+        ('student_id="moon 7"', 'student_id="[student]"'),
         (r"C:\Users\mo\a.py, X@w.T, X@beta.T, a@b.reshape(2)", None),
         ("Ask s77@uni.ac.uk.", "Ask [student]."),
     ],

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W_]+")
 # Whoever they name: the id that is typed in a checkpoint, an email address, a home folder.
 # Only the usual endings make an address, since `X@model.wt` is a product of matrices.
 _ALWAYS = re.compile(
-    rf"""(?<=\b{ID_VARIABLE} = ["'])[^"'\n]+"""
+    rf"""(\b{ID_VARIABLE} *= *["'])[^"'\n]+"""
     r"|(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{2,63}\.){1,5}(?:com|org|net|edu|ac|co)(?:\.[a-z]{2})?\b"
     r"|(?:(?<=/home/)|(?<=/Users/)|(?<=\\Users\\)|(?<=\\Users\\\\))[^/\\\s'\"]+"
 )
@@ -47,7 +47,7 @@ def anonymous(
     own = "|".join(clue.pattern for clue in sorted(clues, key=lambda clue: -len(clue.words)))
 
     def without_clues(text: str) -> str:
-        text = _ALWAYS.sub(HIDDEN, text)
+        text = _ALWAYS.sub(rf"\1{HIDDEN}", text)
         return re.sub(rf"(?<![^\W_])(?:{own})(?![^\W_])", HIDDEN, text) if own else text
 
     return [

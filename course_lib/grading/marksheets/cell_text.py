@@ -41,6 +41,7 @@ def without_emphasis(excerpt: Excerpt) -> Excerpt:
     if excerpt.kind != "markdown":
         return excerpt
     text = re.sub(r"(?m)^#{1,6} +(.*)\n*", r"\1\n\n", to_text(excerpt.content))
+    text = re.sub(r"(?m)^\*([^*\n]+)\*$", r"\1", text)
     text = re.sub(r"(?<=[\w,.;?])\n(?=[^\W\d])", " ", text)
     return excerpt._replace(content=re.sub(r"\n{2,}", "\n", text).strip())
 

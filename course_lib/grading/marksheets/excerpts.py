@@ -113,12 +113,16 @@ def place_of(name: str, cells: list[Cell]) -> int | None:
 
 
 def answer_cells_before(test: int, cells: list[Cell]) -> list[int]:
-    """The nearest answer cells above a test, back to the test before them."""
+    """The nearest answer cells above a test, back to the test or the heading before them."""
     found: list[int] = []
     for index in reversed(range(test)):
         labels = labels_of(cells[index])
         if labels.get("solution") and not (found and labels.get("grade")):
             found.insert(0, index)
-        elif found and (labels.get("grade") or labels.get("task")):
+        elif found and (labels.get("grade") or labels.get("task") or is_heading(cells[index])):
             break
     return found
+
+
+def is_heading(cell: Cell) -> bool:
+    return cell["cell_type"] == "markdown" and bool(re.match(r"#{1,6} ", text_of(cell)))

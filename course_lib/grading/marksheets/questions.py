@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from course_lib.checkpoints.notebook_format import CHECKER, ids_checked_in
 from course_lib.checkpoints.rubric import rubric_in, split_scheme
 from course_lib.grading.classroom.answers import Cell, labels_of, read_notebooks, text_of
 from course_lib.grading.classroom.class_record import ClassRecord
@@ -15,16 +16,17 @@ from course_lib.grading.marksheets.excerpts import (
     Excerpt,
     answer_cells_before,
     excerpts_of,
+    is_heading,
     place_of,
 )
 from course_lib.grading.marksheets.layout import MarkColumns
 from course_lib.grading.reporting.transcript import read_released
+from course_lib.questions.question import Question
 from course_lib.text.numbers import count, marks
 
 AnswerKind = Literal["written", "code", "task", "test"]
 
 _DELIMITER = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|HIDDEN TESTS).*\n?")
-_HEADING = re.compile(r"#{1,6} ")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class SheetQuestion:
     comment_key: str | None
     # Why the rubric has no columns.
     note: str
+    # The course's questions that it checks, if it is a test.
+    checked: list[Question]
 
 
 class Questions:
@@ -54,6 +58,7 @@ class Questions:
         self._release = step_folder(course, course.release_directory, record.name)
         self.released = read_notebooks(self._release, self._sheet.notebooks)
         self._sources = read_notebooks(source, self._sheet.notebooks)
+        self._asked = record.assignment.questions
         self.find = cache(self._question)
         self._titles = cache(lambda name: read_released(self._release / f"{name}.ipynb").titles)
 
@@ -79,6 +84,10 @@ class Questions:
             name = labels_of(cells[answers[-1]])["grade_id"] if answers else ""
             comment_key, scheme = f"{cell.notebook}/{name}", _DELIMITER.sub("", text)
 
+        checked = [self._asked[name] for name in ids_checked_in(text) if name in self._asked]
+        model = excerpts_of(_without_markers(cells[i]) for i in answers if has_source)
+        if any(question.personal for question in checked):
+            model = [Excerpt("notice", "It differs between students, so each row has its own")]
         prompt, background = _prompt(cells, answers[0] if answers else index + (kind == "task"))
         columns, note = _columns(text_of(own), cell)
         title = self._titles(cell.notebook).get(cell.name, cell.name)
@@ -87,18 +96,19 @@ class Questions:
             key,
             f"{cell.notebook}: {title}" if len(self._sheet.notebooks) > 1 else title,
             kind,
-            excerpts_of(map(_without_markers, prompt)),
+            _without_title(excerpts_of(map(_without_markers, prompt)), title),
             excerpts_of(map(_without_markers, background)),
-            excerpts_of(_without_markers(cells[i]) for i in answers if has_source),
-            "" if is_all_said else scheme.strip(),
+            model,
+            "" if is_all_said or checked else scheme.strip(),
             columns,
             comment_key if comment_key in self._sheet.commented else None,
             note,
+            checked,
         )
 
 
 def _prompt(cells: list[Cell], end: int) -> tuple[list[Cell], list[Cell]]:
-    """The last run of text before `end`, and the first run of its section if that is another."""
+    """The last run of given cells before `end`, and its section's first, if that is another."""
     runs: list[list[Cell]] = [[]]
     for index in reversed(range(end)):
         cell, labels = cells[index], labels_of(cells[index])
@@ -108,12 +118,20 @@ def _prompt(cells: list[Cell], end: int) -> tuple[list[Cell], list[Cell]]:
             or (labels.get("task") and index < end - 1)
         ):
             runs += [[]] if runs[-1] else []
-        elif cell["cell_type"] == "markdown":
+        elif cell["cell_type"] == "markdown" or CHECKER not in text_of(cell):
             runs[-1].insert(0, cell)
-            if _HEADING.match(text := text_of(cell)):
+            if is_heading(cell):
                 # The notebook's title starts no section.
-                return runs[0], runs[-1] if len(runs) > 1 and not text.startswith("# ") else []
+                is_section = len(runs) > 1 and not text_of(cell).startswith("# ")
+                return runs[0], runs[-1] if is_section else []
     return runs[0], []
+
+
+def _without_title(prompt: list[Excerpt], title: str) -> list[Excerpt]:
+    """The sheet has it at the top already."""
+    heading = re.compile(rf"\A#+ +{re.escape(title)}( \(.*\))?$\s*", re.MULTILINE)
+    shorter = (each._replace(content=heading.sub("", each.content)) for each in prompt)
+    return [each for each in shorter if each.content]
 
 
 def _without_markers(cell: Cell) -> Cell:

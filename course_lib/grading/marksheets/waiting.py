@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_lib.checkpoints.notebook_format import ids_checked_in
+from course_lib.checkpoints.notebook_format import uses_checker
 from course_lib.grading.classroom.answers import (
     Answer,
     Cell,
@@ -162,7 +162,10 @@ class _WorkReader:
             start = index + 1
         elif question.kind == "test":
             start, stop = min(answer_cells_before(index, cells), default=start), index
-        excerpts = excerpts_of(self._own(cells[start:stop]), files)
+        excerpts = [
+            *_own_question(cells[:start]),
+            *excerpts_of(self._own(cells[start:stop]), files),
+        ]
         if question.kind == "written":
             context = excerpts_of(self._own(_last_code_answer(cells[:start])))
             results = [each for each in context if each.kind in ("output", "picture")]
@@ -174,22 +177,22 @@ class _WorkReader:
         if question.kind == "task":
             around = cells[:start] + cells[stop:]
         elif question.kind == "test":
-            excerpts += self._about_test(student, question.key, cells[index])
+            excerpts += self._about_test(student, question, cells[index])
         context = [*excerpts_of(self._own(around), files), *excerpts_of_files(files)]
         version = self.now.version(student, question.key)
         likeness = digest_of(question.key, version.text, version.context)
         return WaitingAnswer(question, likeness, excerpts, context)
 
-    def _about_test(self, student: str, key: str, test: Cell) -> Iterator[Excerpt]:
-        stored, checked = self._stored(student), ids_checked_in(text_of(test))
-        cause, typed = stored.held.get(key), stored.traces.get("typed_id", "")
+    def _about_test(self, student: str, question: SheetQuestion, test: Cell) -> Iterator[Excerpt]:
+        stored = self._stored(student)
+        cause, typed = stored.held.get(question.key), stored.traces.get("typed_id", "")
         yield Excerpt("notice", f"The test's mark is held: {cause or 'a person must give it'}")
         # The output of a check is only its score.
-        yield from () if checked else outputs_of(test)
-        for question in map(self.record.assignment.questions.get, checked):
-            if question and question.personal and typed:
-                yield Excerpt("notice", "The solution for this student's numbers and options")
-                yield Excerpt("markdown", question.met_by(typed).worked_solution(typed))
+        yield from () if question.checked else outputs_of(test)
+        for asked in question.checked:
+            if asked.personal:
+                yield Excerpt("notice", "The solution for this student, in the current handout")
+                yield Excerpt("markdown", asked.met_by(typed).solution_on(asked.case(typed)))
 
     def _own(self, cells: list[Cell]) -> Iterator[Cell]:
         """The cells that the student wrote, and what they added to the instructor's text."""
@@ -208,3 +211,10 @@ def _last_code_answer(cells: list[Cell]) -> list[Cell]:
     code = [cell for cell in cells if cell["cell_type"] == "code"]
     answers = [index for index, cell in enumerate(code) if labels_of(cell).get("solution")]
     return code[answers[-1] :] if answers else []
+
+
+def _own_question(cells: list[Cell]) -> Iterator[Excerpt]:
+    """In an assigned question, the cell above the answer shows the student's numbers or options."""
+    labels = labels_of(cells[-1]) if cells else {}
+    if labels.get("locked") and not labels.get("grade") and uses_checker(text_of(cells[-1])):
+        yield from outputs_of(cells[-1])
