@@ -133,7 +133,7 @@ class _Batch:
                 notes += self._run(due, standings, kernels)[:5]
         if recorder.has_written:
             record.reread()
-        results = results_of(record)
+        results = results_of(record, remember=True)
         recorder.enter_lateness(results)
         notes += _unused_settings(record.course)
         written = write_reports(record.course, record.gradebook, record.name, notes, results)

@@ -94,7 +94,7 @@ def _opened(root: Path, assignment: str) -> Iterator[tuple[ClassAnswers, Registe
 def _refresh(now: ClassAnswers, register: Register) -> tuple[ClassResults, list[Path]]:
     record = now.record
     record.sheet = MarkSheet(record.gradebook, record.name)
-    results = results_of(record)
+    results = results_of(record, remember=True)
     Recorder(record).enter_lateness(results)
     written = write_reports(record.course, record.gradebook, record.name, (), results)
     stem = free_stem(f"{record.name}_markers", record.gradebook)

@@ -49,8 +49,6 @@ class StoredResult:
     unreadable: bool = False
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-    # The id that the student typed, in the form that picks their numbers.
-    variant: str = ""
     traces: Traces = field(default_factory=Traces)
     # The SHA-256 of each graded notebook, by its file's name.
     notebooks: dict[str, str] = field(default_factory=dict)

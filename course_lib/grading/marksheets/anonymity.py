@@ -16,10 +16,11 @@ from course_lib.questions.seeded import ID_VARIABLE
 
 HIDDEN = "[student]"
 _WORD = re.compile(r"[^\W_]+")
+_TYPED_ID = rf"""(\b{ID_VARIABLE} *= *["'])([^"'\n]+)"""
 # Whoever they name: the id that is typed in a checkpoint, an email address, a home folder.
 # Only the usual endings make an address, since `X@model.wt` is a product of matrices.
 _ALWAYS = re.compile(
-    rf"""(\b{ID_VARIABLE} *= *["'])[^"'\n]+"""
+    rf"{_TYPED_ID}"
     r"|(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{2,63}\.){1,5}(?:com|org|net|edu|ac|co)(?:\.[a-z]{2})?\b"
     r"|(?:(?<=/home/)|(?<=/Users/)|(?<=\\Users\\)|(?<=\\Users\\\\))[^/\\\s'\"]+"
 )
@@ -27,6 +28,10 @@ _ALWAYS = re.compile(
 _SHORT_NAME = 4
 # What a plot has in its properties.
 _HARMLESS = {"dpi", "Software", "transparency", "gamma", "srgb"}
+
+
+def typed_id_in(code: str) -> str:
+    return next((typed for _, typed in reversed(re.findall(_TYPED_ID, code))), "")
 
 
 def words_in(texts: Iterable[str]) -> frozenset[str]:

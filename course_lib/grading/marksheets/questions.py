@@ -87,7 +87,7 @@ class Questions:
         checked = [self._asked[name] for name in ids_checked_in(text) if name in self._asked]
         model = excerpts_of(_without_markers(cells[i]) for i in answers if has_source)
         if any(question.personal for question in checked):
-            model = [Excerpt("notice", "It differs between students, so each row has its own")]
+            model = [Excerpt("notice", "It depends on the id that a student typed. See each row")]
         prompt, background = _prompt(cells, answers[0] if answers else index + (kind == "task"))
         columns, note = _columns(text_of(own), cell)
         title = self._titles(cell.notebook).get(cell.name, cell.name)

@@ -22,7 +22,7 @@ from course_lib.grading.classroom.result_table import StoredResult
 from course_lib.grading.classroom.results import CellResult, StudentResult, scores_of
 from course_lib.grading.lms.entries import is_work
 from course_lib.grading.lms.person import Person
-from course_lib.grading.marksheets.anonymity import anonymous, words_in
+from course_lib.grading.marksheets.anonymity import anonymous, typed_id_in, words_in
 from course_lib.grading.marksheets.excerpts import (
     Excerpt,
     answer_cells_before,
@@ -107,6 +107,7 @@ class _WorkReader:
             if cell.manual
         )
         self.vocabulary = words_in([*self.given, *models])
+        self.typed_ids: dict[str, str] = {}
         self.teams: dict[str, list[str]] = defaultdict(list)
         for student, result in self.record.results.items():
             self.teams[result.attempt or student].append(student)
@@ -116,9 +117,8 @@ class _WorkReader:
         for member in self.teams.get(self._stored(student).attempt, [student]):
             person, result = self.record.roster.people.get(member), self.now.students.get(member)
             names = [sender.name for sender, _ in result.origins] if result else []
-            typed = self._stored(member).traces.get("typed_id", "")
             yield person or Person(member)
-            yield Person(typed, other_names=tuple(names))
+            yield Person(self.typed_ids.get(member, ""), other_names=tuple(names))
 
     def _stored(self, student: str) -> StoredResult:
         return self.record.results.get(student) or StoredResult()
@@ -129,6 +129,10 @@ class _WorkReader:
             if not (names and notebook.path):
                 continue
             cells = json.loads(notebook.path.read_bytes())["cells"]
+            # Grading keeps no id if it held every check.
+            judged = self._stored(student.student_id).traces.get("typed_id")
+            typed = judged or typed_id_in("\n".join(map(text_of, cells)))
+            self.typed_ids[student.student_id] = typed
             files = self._other_files(student.student_id)
             for name in names:
                 if (index := place_of(name, cells)) is not None:
@@ -184,13 +188,12 @@ class _WorkReader:
         return WaitingAnswer(question, likeness, excerpts, context)
 
     def _about_test(self, student: str, question: SheetQuestion, test: Cell) -> Iterator[Excerpt]:
-        stored = self._stored(student)
-        cause, typed = stored.held.get(question.key), stored.traces.get("typed_id", "")
+        cause, typed = self._stored(student).held.get(question.key), self.typed_ids[student]
         yield Excerpt("notice", f"The test's mark is held: {cause or 'a person must give it'}")
         # The output of a check is only its score.
         yield from () if question.checked else outputs_of(test)
         for asked in question.checked:
-            if asked.personal:
+            if asked.personal and typed:
                 yield Excerpt("notice", "The solution for this student, in the current handout")
                 yield Excerpt("markdown", asked.met_by(typed).solution_on(asked.case(typed)))
 
