@@ -10,7 +10,14 @@ from collections import Counter, defaultdict
 
 from timing import duration, print_table
 
-from tests.grading.made_up_students import checkpoint, copied, findings, handed_in, honest
+from tests.grading.made_up_students import (
+    checkpoint,
+    copied,
+    findings,
+    handed_in,
+    honest,
+    sealed_exam,
+)
 
 SIZE, COPIERS, ROUNDS = 200, 4, 5
 SOURCES = ("Own id; source all right", "75% or more", "less")
@@ -48,21 +55,28 @@ def seconds(assignment, size):
 
 
 def main(classes=20, first_seed=10_000):
-    assignments = [checkpoint("01_house_prices"), checkpoint("07_exam")]
+    assignments = {
+        "01_house_prices": lambda _: checkpoint("01_house_prices"),
+        "07_exam": lambda _: checkpoint("07_exam"),
+        "A sealed exam of 20": sealed_exam,
+    }
     columns = ["Honest", "Honest, no roster", "Source's id", *SOURCES]
     rows = []
-    for assignment in assignments:
+    for name, assignment_for in assignments.items():
         counts = defaultdict(Counter)
         for seed in range(first_seed, first_seed + classes):
-            trial(assignment, seed, counts)
+            trial(assignment_for(seed), seed, counts)
         shares = (f"{counts[each][True]} of {counts[each].total()}" for each in columns)
-        rows.append([assignment.name, *shares])
+        rows.append([name, *shares])
     print_table("Honest classes with any flag, and copiers who are flagged", ["", *columns], rows)
     sizes = (200, 600, 1800)
     print_table(
         "Comparing a class",
         ["Students", *map(str, sizes)],
-        ([each.name, *(duration(seconds(each, size)) for size in sizes)] for each in assignments),
+        (
+            [name, *(duration(seconds(made(0), size)) for size in sizes)]
+            for name, made in assignments.items()
+        ),
     )
 
 

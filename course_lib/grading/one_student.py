@@ -14,11 +14,14 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import IgnorePattern, LimitOutput
 
 from course_lib.checking.verdict import Outcome
+from course_lib.checkpoints.notebook_format import packed_in
+from course_lib.checkpoints.packed import edition_of
 from course_lib.grading.classroom.folder import open_course, step_folder
 from course_lib.grading.copying.traces import traces_of
 from course_lib.grading.rebuilding.assignment import Assignment
 from course_lib.grading.rebuilding.choosing import choose
 from course_lib.grading.rebuilding.matching import grade_id
+from course_lib.grading.rebuilding.notebook_file import HandedCell
 from course_lib.grading.rebuilding.rebuild import Template, rebuild
 from course_lib.grading.running.kernels import Kernels
 from course_lib.grading.running.limits import Limits
@@ -29,6 +32,10 @@ from course_lib.grading.running.tampering import replaced_tools
 from course_lib.questions.seeded import normalised_id
 from course_lib.text.lists import listed
 from course_lib.text.numbers import count
+
+_OTHER_EDITION = (
+    "the notebook is from another version of the handout, with other numbers or options"
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,10 @@ class Grader:
             name, notebook = template.name, notebooks[template.name]
             IgnorePattern(config=self.course.config)(notebook, {})
             given = mark(notebook, self.assignment.questions)
-            held = _held(given, notebook, template, reports[name])
+            if self._is_another_edition(choice.copies[name].matching.handed):
+                held = {test.name: _OTHER_EDITION for test in _scored_tests(given)}
+            else:
+                held = _held(given, notebook, template, reports[name])
             prefix = f"{name}: " if len(templates) > 1 else ""
             notes = repairs[name] + reports[name].notes + _notes_on(held)
             marked.notes += [prefix + note for note in notes]
@@ -98,17 +108,24 @@ class Grader:
             (folder / f"{title}.ipynb").write_bytes(text.encode())
         self._autograde.set_permissions(name, student_id)
 
+    def _is_another_edition(self, handed: Iterable[HandedCell]) -> bool:
+        key, packed = self.assignment.key, packed_in(cell.source for cell in handed)
+        return bool(key and packed and edition_of(packed) != key.edition)
+
     @cached_property
     def _autograde(self) -> Autograde:
         return Autograde(self.course, config=self.course.config)
+
+
+def _scored_tests(marks: list[Mark]) -> list[Mark]:
+    return [each for each in marks if each.is_test and each.max_score and each.score is not None]
 
 
 def _held(
     marks: list[Mark], notebook: NotebookNode, template: Template, report: RunReport
 ) -> dict[str, str]:
     """The tests whose automatic mark cannot be trusted, each with the reason."""
-    tests = [each for each in marks if each.is_test and each.max_score and each.score is not None]
-    held = {}
+    tests, held = _scored_tests(marks), {}
     for test in tests:
         if test.score != test.max_score and (cause := report.absences.cause_of_loss(test)):
             held[test.name] = f"{cause}, which may not happen on the student's computer"

@@ -3,6 +3,7 @@
 import random
 import unicodedata
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -11,16 +12,23 @@ from course_lib import metrics
 from course_lib.checkpoints.checks import rejudge
 from course_lib.checkpoints.notebook_format import ids_checked_in
 from course_lib.checkpoints.outputs import OBSERVATION_MIME
+from course_lib.grading.assigning.drawing import drawn, may_be_drawn
+from course_lib.grading.assigning.notebook import source_notebook
 from course_lib.grading.copying.comparing import compare_class
 from course_lib.grading.copying.hand_in import HandIn
 from course_lib.grading.copying.identity import Identities
 from course_lib.grading.copying.traces import traces_of
+from course_lib.grading.keys.freezing import frozen
+from course_lib.grading.keys.key import Key
+from course_lib.grading.keys.offers import course_offers
 from course_lib.grading.lms.person import Person
 from course_lib.grading.rebuilding.assignment import Assignment
 from course_lib.grading.rebuilding.rebuild import Template
 from course_lib.grading.running.marking import Mark
 from course_lib.grading.running.result import Ruling
+from course_lib.questions.assigned import id_at
 from course_lib.questions.kinds import Function, Work
+from course_lib.questions.seeded import Draw
 from tests import answers
 from tests.grading.ordinary import labelled
 
@@ -61,6 +69,18 @@ def checkpoint(name):
     return Assignment(name, (Template(name, released, released),), {})
 
 
+def sealed_exam(seed, size=20):
+    """Drawn from the course's questions and drills, as `course assign --exam` draws them."""
+    offers = [each for each in course_offers() if may_be_drawn(each, exam=True)]
+    entries = {
+        id_at(number): frozen(offer, f"{seed}/{offer.id}", Path(), exam=True)
+        for number, offer in enumerate(drawn(offers, size, Draw(seed), [], set()), 1)
+    }
+    key = Key(Path(), "midterm", True, [], entries)
+    notebook = source_notebook(key)
+    return Assignment(key.name, (Template(key.name, notebook, notebook),), {}, key=key)
+
+
 def asked_in(assignment):
     cells = assignment.templates[0].complete.cells
     checked = [name for cell in cells for name in ids_checked_in(cell.source)]
@@ -98,7 +118,7 @@ def handed_in(assignment, student, team=()):
     marks, rulings = {}, {}
     for name, code in student.cells.items():
         question, typed_id = assignment.questions[name], student.typed_id
-        answer = _observed(question, code, typed_id, {})
+        answer = _observed(question, code, typed_id, question.variables(typed_id))
         seen = {"student": typed_id, "exam": True, "answer": answer, "crash": None}
         judgement = rejudge(question, [{"data": {OBSERVATION_MIME: seen}}])
         verdict, key = judgement.verdict, f"{assignment.name}/{name}"
@@ -181,7 +201,8 @@ def _answer(chance, question, typed_id, ability, habit, digits):
     if chance.random() < ability:
         value = _rounded(question.model_answer(typed_id), digits)
     elif ability and chance.random() < 0.7:
-        code = chance.choice(answers.wrong_codes(question, typed_id))
+        as_met = replace(question, answer=question.met_by(typed_id).answer)
+        code = chance.choice(answers.wrong_codes(as_met, typed_id))
         value = _rounded(_observed(question, code, typed_id, question.case(typed_id).given), digits)
     elif chance.random() < 0.9:
         value = _guess(chance, question.model_answer(typed_id), habit)
