@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from course_lib import materials
+from course_lib.drafts import replacing
 from course_lib.errors import InputError
 
 RECORD = ".course-copies.json"
@@ -151,11 +152,6 @@ def _read_record(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     # A copy that was cut short must not be taken for someone's work next time.
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(content)

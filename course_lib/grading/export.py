@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
+from course_lib.drafts import replacing
 from course_lib.errors import InputError
-from course_lib.grading.classroom.files import replacing
 from course_lib.grading.classroom.folder import open_course, open_gradebook
 from course_lib.grading.classroom.results import ClassResults, StudentResult, load_results
 from course_lib.grading.classroom.roster import Roster, keep_list, load_roster

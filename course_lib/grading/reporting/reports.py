@@ -16,7 +16,8 @@ from typing import NamedTuple
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
-from course_lib.grading.classroom.files import replacing, write_text
+from course_lib.drafts import replacing
+from course_lib.grading.classroom.files import write_text
 from course_lib.grading.classroom.folder import (
     STAMPS,
     find_assignment,
