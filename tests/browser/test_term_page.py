@@ -1,7 +1,10 @@
 """The term's page in a browser: its filter, on a phone, in print, and to axe."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from course_lib.grading.reporting.term.summary import Work
 from tests.grading.sample_class import ALARM
@@ -14,7 +17,7 @@ MARKS = {
     "cy": [None] * 12,
     ALARM: [100] * 12,
 }
-SECTIONS = {"ada": ("Monday",), "bob": ("Monday", "Tuesday"), ALARM: ("Tuesday", ALARM)}
+SECTIONS = {"ada": ("Monday",), "bob": ("Monday", "Tuesday"), ALARM: ("Tuesday", ALARM, *"abcd")}
 
 
 @pytest.fixture
@@ -33,15 +36,17 @@ def shown(page):
 def test_the_filter_changes_the_rows_and_the_summaries(page):
     assert "Students 4 Falling behind 2" in shown(page)
     assert "1 of 4 forgot the root" in shown(page)
+    page.get_by_text("Section:").click()
     page.get_by_label("Monday").check()
     assert "Students in Monday 2 Falling behind 1" in shown(page)
     assert "1 of 2 forgot the root" in shown(page)
-    assert "Median 55 55" in shown(page)
+    expect(page.locator("tr:visible", has_text="Median")).to_have_text(re.compile("^Median5555"))
     page.keyboard.press("ArrowRight")
     assert "Students in Tuesday 2 Falling behind 0" in shown(page)
-    assert "forgot the root" not in shown(page).lower()
+    assert "forgot the root" not in shown(page)
+    assert page.locator(".repeats tbody tr:visible").count() == 0
     rows = page.locator(".assignments tr:not(.total) th[scope=row]:visible")
-    assert rows.all_inner_texts() == [ALARM, "bob"]
+    assert rows.all_text_contents() == [ALARM, "bob"]
 
 
 def test_a_name_and_a_mark_each_have_one_link_also_in_jupyterlab(page):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import threading
 from datetime import datetime
@@ -138,6 +139,19 @@ def test_the_marks_of_replaced_work_are_not_shown(term):
     (term.root / "submitted/ada/ps1/problems.ipynb").write_text(term.work(7), encoding="utf-8")
     term.also("ps2")
     assert term.marks() == GRADED | {"ada": ("stale", "", "")}
+
+
+def test_assignments_are_in_the_order_in_which_their_work_came(term):
+    def order():
+        term.quick()
+        columns = rows_in(term.root / "grades/term.csv")["ada"]
+        return [column.split()[0] for column in columns if column.endswith(" status")]
+
+    os.utime(term.root / "submitted/ada/ps2/problems.ipynb", (1e9, 1e9))
+    assert order() == ["ps2", "ps1"]
+    with term.gradebook() as gradebook:
+        gradebook.update_or_create_assignment("ps1", duedate=datetime(2000, 1, 1))
+    assert order() == ["ps1", "ps2"]
 
 
 def test_a_dropped_question_is_no_zero(term):

@@ -55,6 +55,10 @@ class StudentTerm:
         return [name for name, work in self.work.items() if work.status == "missing"]
 
     @property
+    def last_handed_in(self) -> str:
+        return next((name for name in reversed(self.work) if name not in self.missing), "")
+
+    @property
     def recurring(self) -> list[tuple[str, list[str]]]:
         """The mistakes in more than one assignment, the most frequent first."""
         repeated = [(name, where) for name, where in self.mistakes.items() if len(where) > 1]

@@ -156,7 +156,7 @@ def _day(record: LastGraded, handed: Sequence[StudentResult]) -> str:
     if record.sheet.due:
         return record.sheet.due.date().isoformat()
     days = [student.timestamp.date() for student in handed if student.timestamp]
-    # Canvas and Moodle give no times. A folder was made when its work was first graded.
-    folders = (folder.path.stat().st_mtime for folder in record.submitted.values())
-    days = days or [datetime.fromtimestamp(seconds, UTC).date() for seconds in folders]
+    # Canvas and Moodle give no times. A file keeps the time at which it was first collected.
+    files = (each.path / name for each in record.submitted.values() for name in each.files)
+    days = days or [datetime.fromtimestamp(file.stat().st_mtime, UTC).date() for file in files]
     return statistics.median_low(days).isoformat() if days else ""
