@@ -23,16 +23,21 @@ from course_lib.questions.kinds import (
     Wrong,
 )
 from course_lib.questions.kinds.parts import Truth
+from course_lib.questions.question import as_code
 
 
 def right_code(question, student_id=""):
-    code = question.answer.solution_code(question.variable, question.case(student_id))
+    case = question.case(student_id)
+    code = question.met_by(student_id).answer.solution_code(question.variable, case)
+    # A sealed exam puts no numbers in variables, so the student types them.
+    held = question.variables(student_id)
+    code = "\n".join([*as_code({k: v for k, v in case.given.items() if k not in held}), code])
     return f"from course_lib import metrics\n{code}"
 
 
 def wrong_codes(question, student_id=""):
     """Every wrong choice, and every slip that changes the answer at three digits."""
-    kind, name = question.answer, question.variable
+    kind, name = question.met_by(student_id).answer, question.variable
     if isinstance(kind, Function):
         model = kind.expression(None).replace(f"def {name}(", "def _model(")
         bodies = ["1.0", "1.1 * _model(*arguments)", "_model(*arguments) + 1"]
@@ -82,18 +87,18 @@ def exercise(name):
     return nbformat.read(EXERCISES / name / f"{name}.ipynb", as_version=4)
 
 
-def questions_of(notebook):
-    return [question for cell in notebook.cells if (question := question_checked_by(cell.source))]
+def questions_of(notebook, questions=None):
+    return list(filter(None, (question_checked_by(c.source, questions) for c in notebook.cells)))
 
 
-def submission(name, student_id, wrong=(), which=0, released=None):
+def submission(name, student_id, wrong=(), which=0, released=None, questions=None):
     """The released checkpoint, worked: right, but for the question ids in `wrong`."""
     notebook = copy.deepcopy(released) if released else exercise(name)
     cells = {cell.id: cell for cell in notebook.cells}
     cells["student-id"].source = f"student_id = {student_id!r}"
-    for question in questions_of(notebook):
+    for question in questions_of(notebook, questions):
         code = right_code(question, student_id)
-        if question.id in wrong:
+        if question.source in wrong:
             codes = wrong_codes(question, student_id)
             # The right code runs first, since later questions may build on its variables.
             code += "\n" + codes[which % len(codes)]

@@ -1,5 +1,6 @@
 import os
 import sys
+import zipfile
 
 import pytest
 from hypothesis import settings
@@ -24,6 +25,20 @@ def shell(monkeypatch):
     yield shell
     shell.reset()
     InteractiveShell.clear_instance()
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The wheel, unpacked as pip would."""
+    from hatchling.builders.wheel import WheelBuilder
+
+    from course_lib.materials import ROOT
+
+    folder = tmp_path_factory.mktemp("wheel") / "mes bibliothèques"
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder.parent), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+    return folder
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,12 +3,10 @@ import os
 import subprocess
 import sys
 import tomllib
-import zipfile
 from importlib.metadata import packages_distributions
 
 import pytest
 import yaml
-from hatchling.builders.wheel import WheelBuilder
 from packaging import tags
 from packaging.markers import Marker
 from packaging.requirements import Requirement
@@ -119,16 +117,6 @@ def test_every_package_that_the_source_imports_is_declared():
         if REQUIRED.keys().isdisjoint(map(canonicalize_name, providers.get(module, [module])))
     }
     assert undeclared == set()
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The wheel, unpacked as pip would."""
-    folder = tmp_path_factory.mktemp("wheel") / "mes bibliothèques"
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder.parent), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(folder)
-    return folder
 
 
 def files_in(folder):

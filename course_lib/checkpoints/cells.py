@@ -50,8 +50,8 @@ last cell, and save."""
 ASSIGNED_INSTRUCTIONS = """\
 **How it works**
 
-1. Run the next cell, which is folded. In the cell after it, type your student id, and run it. \
-**Your numbers and options depend on your id, so check it now, and do not change it later.**
+1. Type your student id between the quotes in the `student_id` cell below. **Your numbers and \
+options depend on your id, so check it now, and do not change it later.**
 2. Choose *Run → Run All Cells*, so that every question is shown.
 3. For each question, replace `...` with your answer. Run that cell, and then the check below it.
 4. Put a letter or a word in quotes: `"b"`. Write a number without quotes, with at least three \

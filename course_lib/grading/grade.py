@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def grade(request: Request) -> "Summary":
     if request.confined and (obstacle := _obstacle()):
         raise InputError(
-            f"This computer cannot confine the students' code: {obstacle}. docs/instructor.md "
+            f"This computer cannot confine the students' code: {obstacle}. docs/platforms.md "
             "shows how to grade in WSL or Lima. With --unconfined their code runs as you, "
             "and can read the solutions and your files."
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.questions.kinds import Case, Kind
+from course_lib.questions.kinds import Case, Choice, Kind
 from course_lib.questions.portable import from_data
 from course_lib.questions.question import Question, SavedPicture, as_code
 from course_lib.questions.seeded import Draw, normalised_id
@@ -90,11 +90,11 @@ class Assigned(Question):
             text = f"Your numbers:\n\n{self.described(numbers)}"
         else:
             text = ""
-        loose = {k: v for k, v in numbers.items() if k not in self.held and np.ndim(v)}
-        lines = "\n".join(as_code(loose))
-        to_copy = f"To calculate with them, copy this into your answer:\n\n```\n{lines}\n```"
-        options = variant.answer.options_text(case) * self._options_differ
-        return paragraphs(text, to_copy * bool(text and loose and not options), options)
+        loose = {name: value for name, value in numbers.items() if name not in self.held}
+        if text and any(map(np.ndim, loose.values())) and not isinstance(variant.answer, Choice):
+            code = "\n".join(["```", *as_code(loose), "```"])
+            text = paragraphs(text, "To calculate with them, copy this into your answer:", code)
+        return paragraphs(text, variant.answer.options_text(case) * self._options_differ)
 
     def variables(self, student_id: str = "") -> dict[str, Any]:
         given = self.case(student_id).given

@@ -32,25 +32,19 @@ def drawn(
 ) -> list[Offer]:
     """At most `count`, in the order of the course. None of them is among those `named`."""
 
-    def worth(offer: Offer) -> tuple[bool, bool, bool, bool]:
+    def worth(offer: Offer) -> tuple[bool, ...]:
         # A lesson's question has been met there, with its solution.
-        is_fresh, is_own = offer.id not in used, offer.shelf == "own"
-        return (
-            is_fresh,
-            is_own,
-            offer.shelf != "lesson",
-            offer.has_own_numbers or can_vary[offer.id],
-        )
+        is_unseen, is_own = offer.shelf != "lesson", offer.shelf == "own"
+        return offer.id not in used, is_own, is_unseen, offer.has_own_numbers
 
     pool = draw.shuffled(sorted(offers, key=lambda offer: offer.id))
-    can_vary = {offer.id: bool(offer.problem().shared_options()) for offer in pool}
     by_objective: dict[tuple[int, int], list[Offer]] = defaultdict(list)
     for offer in sorted(pool, key=worth, reverse=True):
-        by_objective[_place(offer)].append(offer)
+        by_objective[offer.place].append(offer)
 
     chosen = list(named)
     while len(chosen) < len(named) + count and any(by_objective.values()):
-        places = list(map(_place, chosen))
+        places = [each.place for each in chosen]
         lessons = [lesson for lesson, _ in places]
         least_covered = min(
             (place for place, left in by_objective.items() if left),
@@ -60,8 +54,4 @@ def drawn(
         taken = {each.id for each in chosen} | {function_in(each) for each in chosen} - {""}
         if taken.isdisjoint({offer.id, function_in(offer)}):
             chosen.append(offer)
-    return sorted(chosen[len(named) :], key=_place)
-
-
-def _place(offer: Offer) -> tuple[int, int]:
-    return offer.item.lesson, offer.item.objective
+    return sorted(chosen[len(named) :], key=lambda offer: offer.place)

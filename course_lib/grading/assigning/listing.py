@@ -30,12 +30,9 @@ _SHELVES = ("own", "drill", "checkpoint", "lesson")
 
 
 def listing(catalogue: Catalogue, offers: Sequence[Offer]) -> str:
-    def place(offer: Offer) -> tuple[int, int]:
-        return offer.item.lesson, offer.item.objective
-
     lines = []
-    ordered = sorted(offers, key=lambda offer: (place(offer), _SHELVES.index(offer.shelf)))
-    for (lesson, objective), group in groupby(ordered, place):
+    ordered = sorted(offers, key=lambda offer: (offer.place, _SHELVES.index(offer.shelf)))
+    for (lesson, objective), group in groupby(ordered, lambda offer: offer.place):
         aim = LESSONS[lesson].objectives[objective - 1]
         lines += ["", f"Lesson {lesson:02}, objective {objective}: {aim}"]
         for offer in group:

@@ -24,9 +24,7 @@ from course_lib.grading.handouts.converting import read_source
 from course_lib.grading.keys.key import Key, key_of
 from course_lib.grading.rebuilding.matching import grade_id
 from course_lib.questions.kinds import Written
-from course_lib.text.lists import listed
 from course_lib.text.markup import escaped, paragraphs
-from course_lib.text.numbers import count
 
 _SET_UP = """\
 # @title Run this cell first. It holds the questions, so do not change it.
@@ -53,12 +51,12 @@ def source_notebook(key: Key) -> NotebookNode:
 
 
 def _opening(key: Key) -> str:
-    lessons = sorted({each.lesson for each in key.questions.values()})
-    names = listed([f"{lesson:02}" for lesson in lessons], len(lessons))
+    lessons = [f"{lesson:02}" for lesson in sorted({q.lesson for q in key.questions.values()})]
+    *earlier, last = lessons
+    names = f"lessons {', '.join(earlier)} and {last}" if earlier else f"lesson {last}"
     return paragraphs(
         f"# {escaped(key.name)}",
-        f"*{'An exam' if key.exam else 'Homework'} on {'lessons' if lessons[1:] else 'lesson'} "
-        f"{names}. {count(len(key.questions), 'question')}.*",
+        f"*{'An exam' if key.exam else 'Homework'} on {names}.*",
         "The check under each answer tells you only that it is recorded. The verdict comes with "
         "your feedback." * key.exam,
         "Throughout, **residual = actual − predicted**.",

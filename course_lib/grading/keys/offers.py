@@ -26,6 +26,10 @@ class Offer(NamedTuple):
         return self.item.id
 
     @property
+    def place(self) -> tuple[int, int]:
+        return self.item.lesson, self.item.objective
+
+    @property
     def has_own_numbers(self) -> bool:
         """A picture is drawn once, for the whole class."""
         if isinstance(self.item, Drill):

@@ -10,6 +10,7 @@ from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from course_lib.checking.mistakes import MISTAKES
 from course_lib.content import bank
 from course_lib.errors import InputError
 from course_lib.grading.keys.offers import Offer
@@ -51,7 +52,7 @@ class OwnQuestions:
 
     def _read(self, path: Path, file: str) -> list[Question]:
         try:
-            with beside_the_questions(self._root):
+            with beside_the_questions(self._root), _only_our_mistakes():
                 questions = runpy.run_path(str(path)).get("QUESTIONS")
         except (Exception, SystemExit) as error:
             line = _line_of(error, path)
@@ -97,6 +98,23 @@ def beside_the_questions(root: Path) -> Iterator[None]:
             yield
     finally:
         sys.path.remove(folder)
+
+
+@contextmanager
+def _only_our_mistakes() -> Iterator[None]:
+    """Students' computers would not know one that a class's file registers."""
+    ours = dict(MISTAKES)
+    try:
+        yield
+    finally:
+        added = ours != MISTAKES
+        MISTAKES.clear()
+        MISTAKES.update(ours)
+    if added:
+        raise InputError(
+            "it adds to the catalogue of mistakes. Instead, name yours in a Slip or a Wrong, in "
+            'words such as "averaged two RMSEs"'
+        )
 
 
 def files_digest(root: Path, file: str) -> str:

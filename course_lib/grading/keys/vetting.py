@@ -147,7 +147,7 @@ def _unknown_mistakes(slips: Sequence[Option] | Sequence[kinds.Slip]) -> Iterato
             advice = f"Did you mean {near[0]!r}?" if near else ""
             yield (
                 f"the catalogue has no mistake called {name!r}. {advice} For one of your own, "
-                'write words that finish "14 students ...", such as "averaged the two RMSEs"'
+                'write words that finish "14 students ...", such as "averaged two RMSEs"'
             ).replace("  ", " ")
 
 

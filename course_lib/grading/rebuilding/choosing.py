@@ -120,5 +120,5 @@ def _choose_among(found: list[Copy], name: str, choice: ChosenFiles) -> None:
 
 
 def _modes(cells: Sequence[NotebookNode | HandedCell]) -> set[bool]:
-    """For each `Checkpoint` that the cells make, whether it is an exam."""
-    return {found.exam for cell in cells if (found := set_up_in(cell.source))}
+    """For each `Checkpoint` that the cells make, whether it is an exam. A sealed one stays so."""
+    return {found.exam or found.assigned for cell in cells if (found := set_up_in(cell.source))}
