@@ -23,16 +23,10 @@ from course_lib.questions.kinds import (
     Wrong,
 )
 from course_lib.questions.kinds.parts import Truth
-from course_lib.questions.question import as_code
 
 
 def right_code(question, student_id=""):
-    case = question.case(student_id)
-    code = question.met_by(student_id).answer.solution_code(question.variable, case)
-    # A sealed exam puts no numbers in variables, so the student types them.
-    held = question.variables(student_id)
-    code = "\n".join([*as_code({k: v for k, v in case.given.items() if k not in held}), code])
-    return f"from course_lib import metrics\n{code}"
+    return question.model_code(student_id)
 
 
 def wrong_codes(question, student_id=""):

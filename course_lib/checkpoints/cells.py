@@ -1,7 +1,6 @@
 """A checkpoint's derived cells. Its author writes prose and one line for each question."""
 
 import copy
-import re
 from collections.abc import Iterator, Mapping
 from inspect import cleandoc
 from itertools import starmap
@@ -126,7 +125,7 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
     blank = [*_given_lines(question), question.answer.blank_code(question.variable)]
     yield _cell(
         new_code_cell,
-        _with_solution("\n".join(blank), _model_code(question)),
+        _with_solution("\n".join(blank), question.model_code(_AUTHOR)),
         answer_cell_id(question.id),
         derived="answer",
     )
@@ -155,16 +154,6 @@ def _given_lines(question: Question) -> list[str]:
         f"{names} = {numbers_call(question.id)}",
         "",
     ]
-
-
-def _model_code(question: Question) -> str:
-    case = question.case(_AUTHOR)
-    code = question.met_by(_AUTHOR).answer.solution_code(question.variable, case)
-    used = set(re.findall(r"\w+", code)) - set(question.variables())
-    lines = as_code({name: value for name, value in case.given.items() if name in used})
-    return paragraphs(
-        "from course_lib import metrics" * ("metrics." in code), "\n".join([*lines, code])
-    )
 
 
 def _with_solution(blank: str, solution: str) -> str:

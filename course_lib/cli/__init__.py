@@ -68,6 +68,10 @@ def main(argv: list[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     try:
         return arguments.run(arguments)
+    except BrokenPipeError:
+        # As after `| head`. Python would otherwise complain again when it flushes at exit.
+        sys.stdout = None
+        return 141
     except (InputError, OSError) as error:
         print(f"course: {error}", file=sys.stderr)
         return 2

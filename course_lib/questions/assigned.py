@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.questions.kinds import Case, Choice, Kind
+from course_lib.questions.kinds import Case, Choice, Kind, Work
 from course_lib.questions.portable import from_data
 from course_lib.questions.question import Question, SavedPicture, as_code
 from course_lib.questions.seeded import Draw, normalised_id
@@ -99,6 +99,13 @@ class Assigned(Question):
     def variables(self, student_id: str = "") -> dict[str, Any]:
         given = self.case(student_id).given
         return {name: given[name] for name in self.held}
+
+    def model_code(self, student_id: str = "") -> str:
+        code = super().model_code(student_id)
+        if isinstance(self.answer, Work):
+            # Its author's code sets the variable that is named after the author's id.
+            return f"{code}\n{self.variable} = {self.met_by(student_id).variable}"
+        return code
 
     def worked_solution(self, student_id: str = "") -> str:
         """On the variant whose answer has the least in common with the student's."""

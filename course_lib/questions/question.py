@@ -1,6 +1,7 @@
 """A question: its words, its numbers and the kind of answer that it takes."""
 
 import base64
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from inspect import cleandoc
@@ -110,6 +111,15 @@ class Question:
             return self.met_by(student_id).answer.judge(observed, self.case(student_id))
         except InputError as error:
             return Verdict(Outcome.CRASHED, str(error))
+
+    def model_code(self, student_id: str = "") -> str:
+        """What makes the answer cell right."""
+        case = self.case(student_id)
+        code = self.met_by(student_id).answer.solution_code(self.variable, case)
+        unset = set(re.findall(r"\w+", code)) - set(self.variables(student_id))
+        lines = as_code({name: value for name, value in case.given.items() if name in unset})
+        imports = "from course_lib import metrics" * ("metrics." in code)
+        return paragraphs(imports, "\n".join([*lines, code]))
 
     def model_answer(self, student_id: str = "") -> Any:
         """What is observed of the right answer."""

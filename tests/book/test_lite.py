@@ -14,10 +14,12 @@ from playwright.sync_api import expect
 
 from book import lite
 from book.lite import packages
+from course_lib.grading.assign import Wanted, assign
 from course_lib.grading.teach import teach
 from tests.answers import exercise, questions_of, submission
 from tests.book.lite_lab import LiteLab, errors_in, typed_in
 from tests.book.reader import Reader
+from tests.grading.assigned import EVERY_ID, EVERY_KIND, handed_out, worked, write_questions
 
 NAME = "01_house_prices"
 
@@ -32,12 +34,12 @@ def reader(browser, address):
     assert [url for url in reader.requests if not url.startswith(own)] == []
 
 
-def graded(folder, files):
+def graded(folder, files, name=NAME):
     """Each student's row of the results, from the command itself."""
-    command = [sys.executable, "-m", "course_lib", "grade", NAME, str(files)]
+    command = [sys.executable, "-m", "course_lib", "grade", name, str(files)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    with (folder / f"grades/{NAME}.csv").open(encoding="utf-8-sig") as file:
+    with (folder / f"grades/{name}.csv").open(encoding="utf-8-sig") as file:
         return {row["student_id"]: row for row in csv.DictReader(file)}
 
 
@@ -66,6 +68,23 @@ def test_work_from_jupyterlite_and_with_the_install_cell_gets_the_same_marks(rea
     rows = graded(folder, inbox)
     assert float(rows["ada"]["score"]) == earned < total
     assert rows["ada"] | {"student_id": "bob"} == rows["bob"]
+
+
+def test_a_sealed_exam_is_sat_in_jupyterlite_and_judged_at_home(reader, tmp_path):
+    folder, inbox = tmp_path / "class", tmp_path / "inbox"
+    teach(folder, site=reader.address)
+    write_questions(folder, EVERY_KIND, "exam.py")
+    assert assign(folder, "final", Wanted(EVERY_ID, [], None, exam=True)).complete
+    nbformat.write(handed_out(folder, "final"), given := tmp_path / "final.ipynb")
+
+    lab = LiteLab(reader.page, reader.address).upload(given)
+    lab.write(typed_in(worked(folder, "final", "ada", wrong=EVERY_ID[:3])))
+    cells = lab.run_all()
+    assert errors_in(cells) == []
+    assert "<strong>11 of 11</strong> answers are in" in json.dumps(cells[-1]["outputs"])
+    (inbox / "ada").mkdir(parents=True)
+    lab.download(inbox / "ada")
+    assert graded(folder, inbox, "final")["ada"]["score"] == "8"
 
 
 def test_a_lesson_opens_from_its_link_and_keeps_an_answer(reader):

@@ -1,5 +1,6 @@
 """Assignments that `course assign` made, as students get them and hand them in."""
 
+import re
 import textwrap
 
 import nbformat
@@ -47,10 +48,11 @@ QUESTIONS = [
     ask("typed", Gap(*options("SECRETword", "SECRETother"))),
     ask("parts", Parts({"a": Number("16180"), "b": Choice(*options("up", "down"))})),
     ask("function", Function("score", "return np.mean(abs(actual - predicted))", metric="mae")),
-    ask("work", Work({"size": "a number"}, "answer_11 = {'size': 271828}", judge)),
+    ask("work", Work({"size": "a number"}, "SECRET_work = {'size': 271828}", judge)),
     ask("written", Written("SECRET model answer", {"SECRET line": 2}), points=2),
 ]
 """
+EVERY_ID = [f"SECRET-{name}" for name in re.findall(r'ask\(\s*"(\w+)"', EVERY_KIND)]
 
 
 def write_questions(root, source, file="mine.py"):

@@ -19,11 +19,10 @@ from course_lib.grading.assigning.catalogue import Catalogue
 from course_lib.grading.assigning.drawing import drawn, may_be_drawn
 from course_lib.grading.keys.key import read_key
 from course_lib.questions.seeded import Draw
-from tests.grading.assigned import EVERY_KIND, handed_out, worked, write_questions
+from tests.grading.assigned import EVERY_ID, EVERY_KIND, handed_out, worked, write_questions
 from tests.grading.handed_out import change, handout
 from tests.grading.ordinary import cell, course, results_in
 
-SECRETS = [f"SECRET-{name}" for name in re.findall(r'ask\(\s*"(\w+)"', EVERY_KIND)]
 BUS = """
 QUESTIONS = [
     Question(
@@ -43,7 +42,7 @@ def prototype(tmp_path_factory):
         teaching.teach(root)
         write_questions(root, EVERY_KIND, "exam.py")
         patch.chdir(root)
-        assert main(["assign", "final", *SECRETS, "--exam"]) == 0
+        assert main(["assign", "final", *EVERY_ID, "--exam"]) == 0
     return root
 
 
@@ -93,7 +92,7 @@ def test_a_sealed_handout_holds_no_key_hint_or_explanation(prototype):
     assert all(word in key.text + EVERY_KIND for word in keys) and "north" in opened
     for word in [*keys, secret, *(entry.seed for entry in key.entries.values())]:
         assert word not in everything
-    assert not re.search(r"Right\W+of\W+\w", opened)
+    assert set(re.findall(r'"Right","of":\["(.*?)"', opened)) == {""}
 
 
 def test_a_sealed_exam_of_the_courses_questions_holds_none_of_theirs(root, say):
@@ -116,7 +115,7 @@ def test_a_sealed_exam_of_the_courses_questions_holds_none_of_theirs(root, say):
 
 
 def test_a_sealed_exam_is_graded_and_its_mistakes_are_named(root):
-    works = {"ada": worked(root, "final", "ada"), "bob": worked(root, "final", "bob", SECRETS)}
+    works = {"ada": worked(root, "final", "ada"), "bob": worked(root, "final", "bob", EVERY_ID)}
     hand_in(root, "final", **works)
     results = graded(root, "final")
     assert (results["ada"].score, results["bob"].score, results["ada"].max_score) == (11, 0, 13)
@@ -132,7 +131,7 @@ def test_a_sealed_exam_is_graded_and_its_mistakes_are_named(root):
 
 
 def test_stock_nbgrader_gives_a_sealed_exam_the_same_marks(root):
-    hand_in(root, "final", bob=worked(root, "final", "bob", SECRETS[:4]))
+    hand_in(root, "final", bob=worked(root, "final", "bob", EVERY_ID[:4]))
     subprocess.run([sys.executable, "-m", "nbgrader", "autograde", "final"], check=True)
     assert results_in(root, "final")["bob"].score == 7
 
@@ -256,7 +255,7 @@ def test_a_lost_or_newer_key_is_named(root, prototype, say):
         read_key(root, "final")
     (root / "keys/final.json").unlink()
     assert "keys/final.json is missing" in say("teach .", 1)
-    say(f"assign final {' '.join(SECRETS)} --exam --replace")
+    say(f"assign final {' '.join(EVERY_ID)} --exam --replace")
     assert handout(root, "final") == handout(prototype, "final")
 
 

@@ -16,7 +16,7 @@ from course_lib.grading.keys import freezing
 from course_lib.grading.keys.offers import course_offers
 from course_lib.questions.assigned import Assigned
 from course_lib.questions.kinds import Work
-from course_lib.questions.question import Picture
+from course_lib.questions.question import Picture, as_code
 from tests.answers import judged, right_code, wrong_codes
 from tests.grading.assigned import EVERY_KIND, write_questions
 
@@ -58,6 +58,7 @@ def test_every_question_of_the_course_can_be_assigned(root, monkeypatch, exam):
             assert not any(judged(ours, code, student).correct for code in wrong), offer.id
             for code in [right, *wrong] if not isinstance(ours.answer, Work) else [right]:
                 if exam:
+                    code = "\n".join([*as_code(ours.case(student).given), code])
                     assert shown(theirs, code, student).outcome is Outcome.RECORDED, offer.id
                 else:
                     assert judged(theirs, code, student) == judged(ours, code, student), offer.id
@@ -132,7 +133,8 @@ def test_a_sealed_question_is_the_same_whatever_its_answer_is(root):
         'metric="max_error"',
         "271828": "5",
         "lesson=2": "lesson=3",
-        "SECRET": "HIDDEN",
+        "SECRET ": "HIDDEN ",
+        "SECRETword": "other",
     }
     changed = EVERY_KIND
     for old, new in other_answers.items():

@@ -91,13 +91,17 @@ def _gone(question_id: str) -> Question:
 @contextmanager
 def beside_the_questions(root: Path) -> Iterator[None]:
     """A question's code may import a helper, or open a file, that lies beside it."""
-    folder = str(root.resolve() / FOLDER)
+    folder, loaded = str(root.resolve() / FOLDER), set(sys.modules)
     sys.path.append(folder)
     try:
         with chdir(folder):
             yield
     finally:
         sys.path.remove(folder)
+        # Formgrader's process outlives an edit of a helper.
+        for name in sys.modules.keys() - loaded:
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
+                del sys.modules[name]
 
 
 @contextmanager

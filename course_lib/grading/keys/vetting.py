@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking.mistakes import MISTAKES, is_own_mistake
-from course_lib.checking.verdict import Outcome
 from course_lib.errors import InputError
 from course_lib.questions import kinds
 from course_lib.questions.kinds import Kind
@@ -49,8 +48,6 @@ def vet_problems(problems: Sequence[Question]) -> None:
             raise InputError(f"{name!r} cannot be the name of a variable in the notebook")
     if isinstance(first.answer, kinds.Written):
         return
-    if first.judge(None).outcome is not Outcome.NOT_ATTEMPTED:
-        raise InputError("a blank answer is judged")
     for problem in problems[: 3 if isinstance(first.answer, kinds.Work | kinds.Function) else None]:
         try:
             _try(problem)
@@ -64,7 +61,7 @@ def _try(problem: Question) -> None:
         verdict = problem.judge(problem.model_answer())
         if not verdict.correct:
             reason = " ".join(to_text(verdict.message).split()).rstrip(".")
-            raise InputError(f"its own answer is not judged right ({reason})")
+            raise InputError(f"its own answer is not judged right ({reason or verdict.outcome})")
         for kind in _parts_of(problem.answer):
             if isinstance(kind, kinds.Number):
                 kind.candidates(problem.case())
