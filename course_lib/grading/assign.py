@@ -4,7 +4,9 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 import nbformat
@@ -23,6 +25,8 @@ from course_lib.grading.keys.key import Key, class_secret, key_path, read_key
 from course_lib.grading.keys.offers import Offer
 from course_lib.grading.teach import Handout, described, teach
 from course_lib.questions.assigned import id_at
+from course_lib.questions.kinds import Written
+from course_lib.questions.question import Question
 from course_lib.questions.seeded import Draw
 from course_lib.syllabus import CHECKPOINTS
 from course_lib.text.lists import listed
@@ -177,13 +181,13 @@ def _chosen(
 def _key_for(root: Path, name: str, wanted: Wanted, offers: Sequence[Offer]) -> Key:
     secret = class_secret(root)
     entries = {
-        id_at(number): frozen(offer, seed_for(secret, name, offer.id), root, exam=wanted.exam)
+        id_at(number): frozen(offer, _seed_for(secret, name, offer.id), root, exam=wanted.exam)
         for number, offer in enumerate(offers, 1)
     }
     return Key(root, name, wanted.exam, list(wanted), entries)
 
 
-def seed_for(secret: str, name: str, question_id: str) -> str:
+def _seed_for(secret: str, name: str, question_id: str) -> str:
     return f"{Draw(secret, name, question_id).integer(0, 2**63):x}"
 
 
@@ -209,5 +213,12 @@ def _warnings(key: Key, offers: Sequence[Offer]) -> Iterator[str]:
             f"From the course, so a student could look them up by their words: "
             f"{listed(open_ones, MAX_QUESTIONS)}. Your own questions cannot be looked up."
         )
-    if alike := [str(each.number) for each in key.questions.values() if not each.personal]:
-        yield f"The same for every student, so they can be copied: {listed(alike, MAX_QUESTIONS)}."
+    if alike := [str(each.number) for each in key.questions.values() if _is_easy_to_copy(each)]:
+        yield f"An answer copied from a neighbour is usually right: {listed(alike, MAX_QUESTIONS)}."
+
+
+def _is_easy_to_copy(question: Question) -> bool:
+    if isinstance(question.answer, Written):
+        return False
+    pairs = list(pairwise(map(str, range(101)))) if question.personal else [("", "")]
+    return mean(question.judge(question.model_answer(a), b).correct for a, b in pairs) > 0.65

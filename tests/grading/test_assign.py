@@ -130,6 +130,13 @@ def test_a_sealed_exam_is_graded_and_its_mistakes_are_named(root):
     assert [each.stdout.count("recorded, not marked") for each in checked] == [12, 12]
 
 
+def test_the_questions_that_can_be_copied_are_named(root, say):
+    drawn_in_vain = 'draw=lambda draw: {"x": draw.integer(1, 99)}, answer=Number("min(x, 5)")'
+    write_questions(root, re.sub("answer=.*", drawn_in_vain, BUS))
+    printed = say("assign resit bus SECRET-choice SECRET-typed SECRET-metric SECRET-written --exam")
+    assert "usually right: 1, 3." in printed and "look them up" not in printed
+
+
 def test_stock_nbgrader_gives_a_sealed_exam_the_same_marks(root):
     hand_in(root, "final", bob=worked(root, "final", "bob", EVERY_ID[:4]))
     subprocess.run([sys.executable, "-m", "nbgrader", "autograde", "final"], check=True)

@@ -132,7 +132,9 @@ def test_the_guide_leads_from_nothing_through_a_term(follow, tmp_path):
     follow("Written", slice(2, None))
     assert uploaded("midterm") == ["70", "40", "60"]
     assert len({row["marker"] for row in rows_of("midterm_markers.csv")}) == 2
-    assert "Your mistake" in Path("feedback/bob/midterm/midterm.html").read_text(encoding="utf-8")
+    assert "It looks as if you" in Path("feedback/bob/midterm/midterm.html").read_text(
+        encoding="utf-8"
+    )
     assert not any(row["notes"] for row in rows_of("midterm.csv"))
     for named in re.findall(r"`((?:grades|handouts|feedback|marking)/[^`]+)`", GUIDE):
         assert Path(named.replace("STUDENT", "ada")).exists()

@@ -11,7 +11,8 @@ from nbgrader.coursedir import CourseDirectory
 
 from course_lib import handout_format, materials
 from course_lib.checkpoints.notebook_format import set_up_in
-from course_lib.grading.classroom.files import REPLACED, replacing, set_aside
+from course_lib.drafts import replacing
+from course_lib.grading.classroom.files import REPLACED, set_aside
 from course_lib.grading.classroom.folder import step_folder
 from course_lib.grading.handouts.contents import Contents, file_digest, generator_for
 from course_lib.grading.handouts.converting import Converted

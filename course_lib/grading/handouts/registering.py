@@ -9,8 +9,8 @@ from nbgrader import api, dbutil, utils
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import create_engine, select, text
 
+from course_lib.drafts import replacing
 from course_lib.errors import InputError
-from course_lib.grading.classroom.files import replacing
 from course_lib.grading.handouts.contents import (
     Contents,
     are_mostly_the_same,
