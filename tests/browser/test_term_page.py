@@ -10,7 +10,7 @@ from course_lib.grading.reporting.term.summary import Work
 from tests.grading.sample_class import ALARM
 from tests.grading.term_marks import page_of_term, scored, term_with
 
-SLIP = scored(20, mistakes=["forgot-root"], link="feedback/ada/hw1/hw1.html", late=True)
+SLIP = scored(20, mistakes={"forgot the root": 1}, link="feedback/ada/hw1/hw1.html", late=True)
 MARKS = {
     "ada": [SLIP] * 12,
     "bob": [*[90] * 10, scored(60, "stale"), Work("", "held")],

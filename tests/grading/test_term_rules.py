@@ -11,6 +11,7 @@ from course_lib.grading.lms.class_list import ClassList
 from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.student_page import student_page
 from course_lib.grading.reporting.tables import questions_csv
+from course_lib.grading.reporting.tally import slips_in
 from course_lib.grading.reporting.term import overview
 from course_lib.grading.reporting.term.falling_behind import falling_behind
 from course_lib.grading.reporting.term.summary import Work
@@ -91,17 +92,30 @@ def test_work_is_missing_only_where_it_has_been_collected():
 
 
 def test_a_mistake_recurs_only_in_another_assignment():
-    root, both = scored(50, mistakes=["forgot-root"]), ["forgot-root", "sum-not-mean", "unknown"]
-    term = term_with({"ada": [root, 90, scored(50, mistakes=both)], "bob": [root, 90, 90]})
-    assert [student.recurring for student in term.students] == [
-        [("forgot-root", ["hw1", "hw3"])],
-        [],
-    ]
-    assert overview.common_mistakes(term.students) == [
-        ("forgot-root", 2, 1),
-        ("sum-not-mean", 1, 0),
-    ]
-    assert re.search("2 of 2 forgot the root Lesson 01 How wrong", words(page_of_term(term)))
+    root, other = "forgot the root", "never divided by n"
+    once, both = scored(50, mistakes={root: 1}), scored(50, mistakes={root: 1, other: 1})
+    term = term_with({"ada": [once, 90, both], "bob": [once, 90, 90]})
+    assert [student.recurring for student in term.students] == [[(root, ["hw1", "hw3"])], []]
+    assert overview.common_mistakes(term.students) == [(root, 2, 1), (other, 1, 0)]
+    assert "2 of 2 forgot the root Lesson 01 How wrong" in words(page_of_term(term))
+
+
+def test_a_classs_own_mistake_is_named_like_any_other():
+    own = f"averaged {ALARM}"
+    ruling = Ruling("q", "wrong", "No.", ["forgot-root", own, "no-longer-known"], 8, 2, "q")
+    ada = result("ada", CellResult("book", "q", 0, 1, False, False, "", ruling))
+    slips, released = slips_in(ada.cells[0]), {"book": Released()}
+    assert slips == {"forgot the root": 1, own: 8}
+    term = term_with({"ada": [scored(0, mistakes=slips)] * 2})
+    pages = {
+        f"or {own}.": student_page(ada, "book", released),
+        f"1 of 1 {own}": class_page(ClassResults("book", 1, (ada,)), released, {}, []),
+        f"1 of 1 {own} Lesson 08": page_of_term(term),
+    }
+    for sentence, page in pages.items():
+        assert sentence in words(page)
+        assert "<script" not in page
+    assert f"{own} (2)" in term_csv(term, {})
 
 
 def test_users_text_stays_text():

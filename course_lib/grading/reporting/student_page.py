@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from course_lib.checking.mistakes import MISTAKES
 from course_lib.grading.classroom.results import CellResult, StudentResult
 from course_lib.grading.reporting import tally
 from course_lib.grading.reporting.transcript import Released, transcript
@@ -67,7 +66,7 @@ def _row(cell: CellResult, title: str, anchor: str) -> MarkLine:
         look = _OUTCOMES["not attempted"]
     else:
         look = _OUTCOMES.get(cell.ruling.outcome if cell.ruling else "", ("wrong", "✗", "No marks"))
-    mistakes = [MISTAKES[name].title for name in tally.slips_in(cell)]
+    mistakes = list(tally.slips_in(cell))
     reread = None if look[0] == "right" else tally.lesson_of(cell)
     return MarkLine(cell, title, anchor, *look, mistakes, reread, _message(cell))
 

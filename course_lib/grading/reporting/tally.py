@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from course_lib.checking.mistakes import MISTAKES
+from course_lib.checking.mistakes import MISTAKES, is_own_mistake
 from course_lib.grading.classroom.results import CellResult, StudentResult
 
 
@@ -41,11 +41,17 @@ def source_of(cell: CellResult) -> str:
     return ruling.source if ruling and ruling.source != ruling.question else ""
 
 
-def slips_in(cell: CellResult) -> list[str]:
-    """The mistakes behind a lost mark. Full marks given by hand overrule them."""
+def slips_in(cell: CellResult) -> dict[str, int]:
+    """The title and the lesson of each mistake behind a lost mark. Full marks overrule them."""
     if not cell.ruling or (cell.score or 0) >= cell.max_score:
-        return []
-    return [name for name in cell.ruling.mistakes if name in MISTAKES]
+        return {}
+    slips = {}
+    for name in cell.ruling.mistakes:
+        if name in MISTAKES:
+            slips[MISTAKES[name].title] = MISTAKES[name].lesson
+        elif is_own_mistake(name):
+            slips[name] = cell.ruling.lesson
+    return slips
 
 
 def by_lesson(students: Iterable[StudentResult]) -> dict[int, Marks]:
@@ -62,8 +68,8 @@ def by_mistake(students: Iterable[StudentResult]) -> list[MistakeTally]:
     slips: dict[str, MistakeTally] = {}
     for student in students:
         for cell in student.cells:
-            for name in slips_in(cell):
-                slip = slips.setdefault(name, MistakeTally(MISTAKES[name].title))
+            for title in slips_in(cell):
+                slip = slips.setdefault(title, MistakeTally(title))
                 slip.students[student.student_id] = student
                 slip.questions.add(source_of(cell) or cell.name)
     return sorted(slips.values(), key=lambda slip: -len(slip.students))

@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
-from course_lib.checking.mistakes import MISTAKES
 from course_lib.grading.classroom.roster import Roster
 from course_lib.grading.reporting.tally import Marks
 from course_lib.grading.reporting.term.summary import AssignmentSummary, Work
@@ -36,7 +35,7 @@ class StudentTerm:
     # By assignment, in the term's order. One that is not yet expected of them is left out.
     work: dict[str, Work] = field(default_factory=dict)
     objectives: dict[Objective, Marks] = field(default_factory=dict)
-    # The assignments in which they made each mistake.
+    # The assignments in which they made each mistake, by its title.
     mistakes: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -78,6 +77,11 @@ class Term(NamedTuple):
     @property
     def objectives(self) -> list[Objective]:
         return sorted({objective for student in self.students for objective in student.objectives})
+
+    @property
+    def lessons_of_mistakes(self) -> dict[str, int]:
+        works = (work for each in self.assignments for work in each.work.values())
+        return {title: lesson for work in works for title, lesson in work.mistakes.items()}
 
     @property
     def sections(self) -> dict[str, list[StudentTerm]]:
@@ -154,8 +158,7 @@ def _add_up(student: StudentTerm) -> None:
     student.objectives = marks_by_objective(student.work.values())
     for assignment, work in student.work.items():
         for mistake in work.mistakes:
-            if mistake in MISTAKES:
-                student.mistakes.setdefault(mistake, []).append(assignment)
+            student.mistakes.setdefault(mistake, []).append(assignment)
 
 
 def marks_by_objective(works: Iterable[Work]) -> dict[Objective, Marks]:
@@ -180,7 +183,7 @@ class ObjectiveTally(NamedTuple):
 
 
 class CommonMistake(NamedTuple):
-    name: str
+    title: str
     students: int
     # Those of them who made it in more than one assignment.
     repeating: int
@@ -207,7 +210,7 @@ def common_mistakes(students: Sequence[StudentTerm]) -> list[CommonMistake]:
     made = Counter(name for student in students for name in student.mistakes)
     repeated = Counter(name for student in students for name, _ in student.recurring)
     tallies = (CommonMistake(name, times, repeated[name]) for name, times in made.items())
-    return sorted(tallies, key=lambda each: (-each.students, -each.repeating, each.name))
+    return sorted(tallies, key=lambda each: (-each.students, -each.repeating, each.title))
 
 
 def medians(students: Iterable[StudentTerm]) -> dict[str, float]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from course_lib.checking.mistakes import MISTAKES
 from course_lib.grading.reporting.term import falling_behind, overview
 from course_lib.grading.reporting.term.falling_behind import Concern
 from course_lib.grading.reporting.term.overview import (
@@ -73,7 +72,7 @@ def term_page(
         },
         rule=falling_behind,
         WEAK=WEAK,
-        MISTAKES=MISTAKES,
+        lesson_of=term.lessons_of_mistakes,
         linked=_linked,
         work_cell=_work_cell,
         average_cell=lambda student: _mean_cell(student.average, student.work.values()),

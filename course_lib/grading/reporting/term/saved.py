@@ -38,11 +38,11 @@ class _Saved:
     owners: str
     # The assignment's digest when the summary was made, and when it was last looked at.
     made_with: str
-    latest: str
+    last_seen: str
 
     @property
     def current(self) -> AssignmentSummary:
-        if self.latest == self.made_with:
+        if self.last_seen == self.made_with:
             return self.summary
         return self.summary._replace(
             work={
@@ -101,8 +101,8 @@ def _summary(
     # A changed digest makes the course's results stale, and says nothing of any others.
     if saved and saved.stamps.work == stamps.work and not saved.summary.by_nbgrader:
         owners = _owners(read_ledger(course, name), load_roster(course, gradebook, name))
-        saved.stamps, saved.latest = stamps, _digest(course, gradebook, name)
-        is_comparable = saved.made_with and saved.latest and owners == saved.owners
+        saved.stamps, saved.last_seen = stamps, _digest(course, gradebook, name)
+        is_comparable = saved.made_with and saved.last_seen and owners == saved.owners
         if is_comparable and _agree(saved.current, known):
             return _write(file, saved)
     record = LastGraded(course, gradebook, name)

@@ -16,6 +16,7 @@ from course_lib.grading.classroom.ledger import record_folder
 from course_lib.grading.classroom.listing import digest_of, is_clutter
 from course_lib.grading.classroom.roster import Roster
 from course_lib.grading.classroom.roster_file import read_roster_file
+from course_lib.grading.keys import key
 from course_lib.grading.rebuilding.assignment import digest
 from course_lib.grading.rebuilding.installation import marking_files, versions
 
@@ -37,7 +38,7 @@ def stamps_of(
     shared = digest_of(
         digest(versions([]), marking_files()),
         [repr(roster.people), sorted(roster.enrolled)],
-        _listing([root / "questions"]),
+        _listing([root / "questions", root / key.FOLDER]),
     )
     steps, stamps = (course.source_directory, course.release_directory), {}
     for name, rows in _gradebook_rows(gradebook).items():

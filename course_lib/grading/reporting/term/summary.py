@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from course_lib.checkpoints.notebook_format import OBJECTIVE_KEY
 from course_lib.grading.classroom.folder import step_folder
 from course_lib.grading.classroom.last_graded import LastGraded
 from course_lib.grading.classroom.results import Status, StudentResult, scores_of
@@ -38,7 +39,8 @@ class Work(NamedTuple):
     link: str = ""
     # The marks earned and possible, by a label such as "3.1": a lesson, and its objective.
     objectives: Mapping[str, Sequence[float]] = {}
-    mistakes: Sequence[str] = ()
+    # The lesson of each mistake, by its title.
+    mistakes: Mapping[str, int] = {}
 
 
 class AssignmentSummary(NamedTuple):
@@ -94,13 +96,14 @@ def _work(
     written: Mapping[Place, str],
     waiting: Collection[Place],
 ) -> Work:
-    total, mistakes = tally.Marks(), []
+    total = tally.Marks()
+    mistakes: dict[str, int] = {}
     objectives: dict[str, list[float]] = defaultdict(lambda: [0, 0])
     for cell in (cell for book in student.notebooks if book.path for cell in book.cells):
         total.add(cell)
         if cell.score is None or not cell.max_score:
             continue
-        mistakes += tally.slips_in(cell)
+        mistakes |= tally.slips_in(cell)
         if cell.ruling:
             label = _label(cell.ruling.lesson, cell.ruling.objective)
         else:
@@ -127,7 +130,7 @@ def _work(
         any(system_of(sender).is_anonymous(sender) for sender, _ in student.origins[:1]),
         link_to(page, course) if page.is_file() else "",
         dict(objectives),
-        sorted(set(mistakes)),
+        mistakes,
     )
 
 
@@ -144,9 +147,7 @@ def _objectives_of_written_answers(record: LastGraded) -> dict[Place, str]:
             for cell in json.loads((release / f"{notebook}.ipynb").read_bytes())["cells"]:
                 # An instructor may have typed it.
                 with suppress(LookupError, TypeError, ValueError):
-                    tested, labelled = (
-                        cell["metadata"][k] for k in ("course_objective", "nbgrader")
-                    )
+                    tested, labelled = (cell["metadata"][k] for k in (OBJECTIVE_KEY, "nbgrader"))
                     label = _label(int(tested["lesson"]), int(tested["objective"]))
                     labels[notebook, labelled["grade_id"]] = label
     return labels

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from course_lib.checking.mistakes import MISTAKES
 from course_lib.grading.reporting.spreadsheet import UTF8_MARK, Cell, csv_text, in_one_cell
 from course_lib.grading.reporting.term.falling_behind import Concern
 from course_lib.grading.reporting.term.overview import StudentTerm, Term
@@ -25,7 +24,7 @@ def term_csv(term: Term, behind: Mapping[str, Concern]) -> str:
     for student in term.students:
         reasons = behind[student.id].reasons if student.id in behind else ()
         tested = map(student.objectives.get, objectives)
-        mistakes = (f"{MISTAKES[name].title} ({len(where)})" for name, where in student.recurring)
+        mistakes = (f"{title} ({len(where)})" for title, where in student.recurring)
         rows.append(
             [
                 *(student.id, student.name, student.email, in_one_cell(student.sections)),
