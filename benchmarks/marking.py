@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from simulated_class import simulated_class, week
+from simulated_class import grade, simulated_class, week
 from timing import duration, print_table
 
 from tests.grading.marker import OpenWorkbook, fill, workbooks
@@ -32,6 +32,8 @@ def measure(original: Path) -> list[object]:
     """On a copy of the class, with three markers who comment on every answer."""
     with tempfile.TemporaryDirectory() as folder:
         root = shutil.copytree(original, Path(folder, "class"))
+        # As it is after grading. The term's summaries of the original do not hold for a copy.
+        grade(root, ASSIGNMENT)
         writing = timed(root, "--markers", 3)
         files = workbooks(root, ASSIGNMENT)
         rows = sum(len(OpenWorkbook(file).rows) for file in files)
