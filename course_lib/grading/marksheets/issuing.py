@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from course_lib.grading.classroom.files import replacing, write_text
+from course_lib.drafts import replacing
+from course_lib.grading.classroom.files import write_text
 from course_lib.grading.classroom.listing import file_digests
 from course_lib.grading.marksheets.cell_text import shown
 from course_lib.grading.marksheets.entering import MarkEntry
