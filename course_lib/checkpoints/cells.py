@@ -121,7 +121,10 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
         return
 
     if isinstance(question, Assigned) and question.personal:
-        yield _cell(new_code_cell, show_line(question.id), f"{question.id}-own", derived="text")
+        own = _cell(new_code_cell, show_line(question.id), f"{question.id}-own", derived="text")
+        # Editors run it all the same. A grader fills in its output from the key, which is quicker.
+        own.metadata.tags = ["skip-execution"]
+        yield own
     blank = [*_given_lines(question), question.answer.blank_code(question.variable)]
     yield _cell(
         new_code_cell,

@@ -28,9 +28,7 @@ _NEW_ID = (
     "Your id has changed, and your numbers and options change with it. Run this question's "
     "cells again, and check your answer."
 )
-_SEALED = (
-    "This exam is sealed, so its marks come from the class folder. Grade it with `course grade`."
-)
+_SEALED = "This exam is sealed. Its marks come from <code>course grade</code>, in the class folder."
 _RECORDED = Verdict(Outcome.RECORDED, "The verdict comes with your feedback.")
 _UNFINISHED = Verdict(Outcome.CRASHED, "The check did not finish.")
 
@@ -119,12 +117,12 @@ class Checkpoint:
     def check(self, question_id: str) -> CellOutput:
         """Judge the answer in the cell above."""
         question, grading = self._find(question_id), _grading()
+        if grading == "autograde" and self._sealed:
+            return CellOutput(_SEALED, "0.0", self._observe(question))
         verdict, observation = self._judge_now(question)
         passed = verdict.outcome in (Outcome.RIGHT, Outcome.RECORDED)
         if grading == "validate" and not passed:
             raise Validation(str(verdict))
-        if grading == "autograde" and self._sealed:
-            return CellOutput(to_html(_SEALED), "0.0", observation)
         met = question.met_by(self._student_id)
         extra = "" if passed or self.exam else _help(question.id, met, verdict, bool(grading))
         if self._screen is None:
@@ -148,13 +146,15 @@ class Checkpoint:
     def summary(self) -> CellOutput:
         """Add up every question in the notebook, whether or not its check has been run."""
         grading = _grading()
+        if grading == "autograde" and self._sealed:
+            return CellOutput("", "0.0")
         if grading:
             contents = Asked(dict.fromkeys(self._verdicts))
         else:
             contents = contents_of(self.name, self._notebook, list(self._verdicts), self._assigned)
         questions = list(map(self._find, contents.numbers))
         standings = [Standing(q, self._current(q), contents.numbers[q.id]) for q in questions]
-        if self.exam and not self._judges_aloud:
+        if self.exam and grading != "autograde":
             text = f"{answers_in(standings)}\n\nThe marks come with your feedback."
         else:
             text = marks_by_lesson(standings)
@@ -180,11 +180,6 @@ class Checkpoint:
     def _find(self, question_id: str) -> Question:
         return self._assigned.get(question_id) or bank.find(question_id)
 
-    @property
-    def _judges_aloud(self) -> bool:
-        """Whether even an exam gives its verdicts. A sealed one has none to give."""
-        return _grading() == "autograde" and not self._sealed
-
     def _current(self, question: Question) -> Verdict:
         """The check's verdict while it holds, since later cells may reuse a model or a plot."""
         verdict, basis = self._verdicts.get(question.id, (_UNFINISHED, None))
@@ -194,22 +189,26 @@ class Checkpoint:
 
     def _judge_now(self, question: Question) -> tuple[Verdict, dict[str, Any] | None]:
         """The verdict as it may be shown, and what was observed."""
-        basis = None if _grading() else self._basis(question)
+        grading = _grading()
+        basis = None if grading else self._basis(question)
         self._verdicts[question.id] = _UNFINISHED, None
         if basis and (objection := self._objection(question, basis)):
             self._verdicts[question.id] = objection, basis
             return objection, None
-        observation = {
+        observation = self._observe(question)
+        judgement = _judge(question, observation)
+        verdict = judgement.verdict if grading == "autograde" else judgement.shown
+        self._verdicts[question.id] = verdict, basis
+        store.record(question.met_by(self._student_id), verdict, observation["answer"])
+        return verdict, observation
+
+    def _observe(self, question: Question) -> dict[str, Any]:
+        return {
             "student": self._student_id,
             "exam": self.exam,
             "answer": question.answer.observe(question.variable, self._notebook),
             "crash": self._history.error_of(question.variable),
         }
-        judgement = _judge(question, observation)
-        verdict = judgement.verdict if self._judges_aloud else judgement.shown
-        self._verdicts[question.id] = verdict, basis
-        store.record(question.met_by(self._student_id), verdict, observation["answer"])
-        return verdict, observation
 
     def _objection(self, question: Question, basis: _Basis) -> Verdict | None:
         """Why the variable's value is not the answer that is on the screen."""

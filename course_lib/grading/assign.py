@@ -220,5 +220,5 @@ def _warnings(key: Key, offers: Sequence[Offer]) -> Iterator[str]:
 def _is_easy_to_copy(question: Question) -> bool:
     if isinstance(question.answer, Written):
         return False
-    pairs = list(pairwise(map(str, range(101)))) if question.personal else [("", "")]
+    pairs = list(pairwise(map(str, range(41)))) if question.personal else [("", "")]
     return mean(question.judge(question.model_answer(a), b).correct for a, b in pairs) > 0.65

@@ -25,7 +25,7 @@ from course_lib.grading.rebuilding.notebook_file import HandedCell
 from course_lib.grading.rebuilding.rebuild import Template, rebuild
 from course_lib.grading.running.kernels import Kernels
 from course_lib.grading.running.limits import Limits
-from course_lib.grading.running.marking import Mark, mark, show_judgement
+from course_lib.grading.running.marking import Mark, mark, show_judgements
 from course_lib.grading.running.result import Marked, Ruling
 from course_lib.grading.running.run import RunReport, run_notebooks
 from course_lib.grading.running.tampering import replaced_tools
@@ -166,7 +166,7 @@ def _enter(
             )
         elif given.is_test and given.score is None:
             marked.flags.append(f"{given.name} gave a value that cannot be its score")
-        show_judgement(given)
+    show_judgements(notebook, marks)
     marked.untouched += [
         f"{name}/{grade_id(cell)}"
         for cell in notebook.cells

@@ -8,7 +8,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_locked
 
 from course_lib.grading.keys.key import key_of, questions_with
-from course_lib.grading.running.marking import mark, show_judgement
+from course_lib.grading.running.marking import mark, show_judgements
 
 
 class JudgeWithKey(NbGraderPreprocessor):
@@ -17,8 +17,7 @@ class JudgeWithKey(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         locked = (cell.source for cell in nb.cells if is_locked(cell))
         if key := key_of(Path(self.config.CourseDirectory.root), locked):
-            for each in mark(nb, questions_with(key)):
-                show_judgement(each)
+            show_judgements(nb, mark(nb, questions_with(key)))
         return nb, resources
 
 

@@ -75,26 +75,30 @@ class Assigned(Question):
         """What all students are asked alike."""
         if "prompt" not in self.shared:
             return ""
-        return self._statement(self, with_numbers="given" in self.shared)
+        return paragraphs(self.prompt, self._numbers_of(self) * ("given" in self.shared))
 
     def shared_options(self) -> str:
         return "" if self._options_differ else super().shared_options()
 
-    def own_numbers(self, student_id: str) -> str:
-        """All that `statement` and `shared_options` leave out."""
+    def own_parts(self, student_id: str) -> list[str]:
         variant, case = self.met_by(student_id), self.case(student_id)
-        numbers = {name: case.given[name] for name in self.shown}
+        parts = []
         if "prompt" not in self.shared:
-            text = self._statement(variant, with_numbers=True)
+            parts += [variant.prompt, self._numbers_of(variant)]
         elif "given" not in self.shared:
-            text = f"Your numbers:\n\n{self.described(numbers)}"
-        else:
-            text = ""
-        loose = {name: value for name, value in numbers.items() if name not in self.held}
-        if text and any(map(np.ndim, loose.values())) and not isinstance(variant.answer, Choice):
-            code = "\n".join(["```", *as_code(loose), "```"])
-            text = paragraphs(text, "To calculate with them, copy this into your answer:", code)
-        return paragraphs(text, variant.answer.options_text(case) * self._options_differ)
+            parts += [f"Your numbers:\n\n{self._numbers_of(variant)}"]
+        if self._options_differ:
+            parts += [variant.answer.options_text(case)]
+        return list(filter(None, parts))
+
+    def own_numbers(self, student_id: str) -> str:
+        """With the code for any that are not in variables."""
+        text, given = super().own_numbers(student_id), self.case(student_id).given
+        loose = {name: given[name] for name in self.shown if name not in self.held}
+        if isinstance(self.answer, Choice) or not any(map(np.ndim, loose.values())):
+            return text
+        code = "\n".join(["```", *as_code(loose), "```"])
+        return paragraphs(text, "To calculate with the numbers, copy this into your answer:", code)
 
     def variables(self, student_id: str = "") -> dict[str, Any]:
         given = self.case(student_id).given
@@ -123,7 +127,8 @@ class Assigned(Question):
         case = self._case(other, "")
         return paragraphs(
             "**The same kind of question, with other numbers than yours.**",
-            self._statement(other, with_numbers=True),
+            other.prompt,
+            self._numbers_of(other),
             other.answer.options_text(case),
             "**Its solution.**",
             other.solution_on(case),
@@ -145,10 +150,9 @@ class Assigned(Question):
     def _case(self, variant: Question, orderer: str) -> Case:
         return Question.case(variant)._replace(key=f"{self.salt}/{orderer}", by_text=True)
 
-    def _statement(self, variant: Question, *, with_numbers: bool) -> str:
+    def _numbers_of(self, variant: Question) -> str:
         given = Question.case(variant).given
-        numbers = {name: given[name] for name in self.shown if with_numbers}
-        return paragraphs(variant.prompt, variant.described(numbers))
+        return variant.described({name: given[name] for name in self.shown})
 
     def _answer_to(self, variant: Question) -> Any:
         return variant.answer_on(self._case(variant, ""))

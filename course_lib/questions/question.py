@@ -143,8 +143,12 @@ class Question:
         """All that is needed to answer on paper."""
         return paragraphs(self.statement(), self.shared_options())
 
+    def own_parts(self, student_id: str) -> list[str]:
+        """All that `statement` and `shared_options` leave out."""
+        return [f"Your numbers:\n\n{self.described(self.case(student_id).given)}"]
+
     def own_numbers(self, student_id: str) -> str:
-        return f"Your numbers:\n\n{self.described(self.case(student_id).given)}"
+        return paragraphs(*self.own_parts(student_id))
 
     def variables(self, student_id: str = "") -> dict[str, Any]:
         """The given numbers that the answer cell starts with."""

@@ -1,18 +1,19 @@
 """Mark a notebook that has been run: by nbgrader's rule, or by judging a question again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from nbformat import NotebookNode, from_dict
-from nbgrader.utils import determine_grade, is_grade, is_solution
+from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
 
 from course_lib.checking.verdict import Outcome, Verdict
 from course_lib.checkpoints.checks import Judgement, rejudge
-from course_lib.checkpoints.notebook_format import question_checked_by
+from course_lib.checkpoints.notebook_format import MARKDOWN_OUTPUT, question_checked_by, show_line
 from course_lib.grading.rebuilding.matching import grade_id
 from course_lib.grading.running.conversation import STOPPED
 from course_lib.questions.question import Question
+from course_lib.questions.seeded import normalised_id
 from course_lib.text.markup import literal
 
 
@@ -70,10 +71,23 @@ def _mark(cell: NotebookNode, questions: Mapping[str, Question]) -> Mark:
 _html = lru_cache(maxsize=1024)(Verdict.html)
 
 
-def show_judgement(mark: Mark) -> None:
-    """Replace what the student's process said, so that Formgrader shows the verdict that counts."""
-    if mark.judgement:
-        data = {"text/plain": str(mark.score), "text/html": _html(mark.judgement.verdict)}
-        count = mark.cell.execution_count
+def show_judgements(notebook: NotebookNode, marks: Iterable[Mark]) -> None:
+    """Replace what the student's process said, so that Formgrader shows the verdict that counts,
+    under the numbers and the options that it is about."""
+    by_source = {cell.source: cell for cell in notebook.cells if is_locked(cell)}
+    for each in marks:
+        if not (each.question and each.judgement):
+            continue
+        data = {"text/plain": str(each.score), "text/html": _html(each.judgement.verdict)}
+        count = each.cell.execution_count
         result = {"output_type": "execute_result", "execution_count": count, "metadata": {}}
-        mark.cell.outputs = [from_dict(result | {"data": data})]
+        each.cell.outputs = [from_dict(result | {"data": data})]
+        if cell := by_source.get(show_line(each.question.id)):
+            typed_id = each.judgement.student_id
+            parts = each.question.own_parts(typed_id) if normalised_id(typed_id) else []
+            cell.outputs = list(map(_markdown_output, parts))
+
+
+def _markdown_output(text: str) -> NotebookNode:
+    data = {"text/plain": text, "text/markdown": text}
+    return from_dict({"output_type": "display_data", "data": data, "metadata": MARKDOWN_OUTPUT})
