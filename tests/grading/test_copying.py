@@ -106,6 +106,13 @@ def test_two_faultless_notebooks_are_flagged_unless_the_id_is_each_ones_own():
     assert flags(worked(GARCIA, "Maria"), worked(SAMPLE, "maria")).keys() == {"mg12", "rs7"}
 
 
+@pytest.mark.parametrize("typed", ["S2031046", "Maria Lopez, group B"])
+def test_a_faultless_copy_is_flagged_though_the_id_is_nearly_the_copiers_own(typed):
+    cousin = replace(GARCIA, first_name="Ana", last_name="Lopez")
+    found = flags(worked(LOPEZ, typed), worked(cousin, typed), people=[LOPEZ, cousin])
+    assert found.keys() == {"mg12", "ml3"}
+
+
 def test_namesakes_who_guess_one_letter_throughout_are_not_flagged():
     one, other = worked(GARCIA, "Maria", slice(None)), worked(LOPEZ, "Maria", slice(None))
     other.cells["exam-chargers"] = "exam_chargers = 3"

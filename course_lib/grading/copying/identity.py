@@ -34,6 +34,7 @@ class Spelling:
         pieces = re.findall(r"[\w.@+-]+", text)[:_MOST_WORDS]
         # Beside other words, only what cannot be a name is taken for an id.
         coded = [piece for piece in pieces if re.search(r"[\d@]", piece) and len(piece) > 3]
+        coded += re.findall(r"\d{6,}", text)[:_MOST_WORDS]
         self.ids = {_compact(each) for one in (text, *coded) for each in _with_local_part(one)}
         self.ids.discard("")
 
@@ -108,22 +109,24 @@ class Identities:
         self._known = {student: Identity(person) for student, person in people.items()}
         self.enrolled = frozenset(enrolled)
         self._by_id: dict[str, set[str]] = defaultdict(set)
-        self._by_name: dict[frozenset[str], set[str]] = defaultdict(set)
+        self._by_word: dict[str, set[str]] = defaultdict(set)
         for student in self.enrolled:
             identity = self._known[student]
             for key in identity.ids:
                 self._by_id[key].add(student)
             if len(identity.full_name) > 1:
-                self._by_name[identity.full_name].add(student)
+                self._by_word[min(identity.full_name)].add(student)
 
     def likeness(self, students: Iterable[str], typed: Spelling) -> Likeness:
         """A team may type the id of any member."""
         return max(self._known[student].likeness(typed) for student in students)
 
     def owners(self, typed: Spelling) -> set[str]:
-        """Those on the roster whose id or whole name it is."""
+        """Those on the roster whose id or whole name it holds."""
         by_id = (self._by_id.get(key, ()) for key in typed.ids)
-        return self._by_name.get(frozenset(typed.words), set()).union(*by_id)
+        words = set(typed.words)
+        alike = (student for word in words for student in self._by_word.get(word, ()))
+        return {each for each in alike if self._known[each].full_name <= words}.union(*by_id)
 
     def is_own(self, students: Iterable[str], typed: Spelling) -> bool:
         """A near miss is their own, unless it is exactly someone else's."""
