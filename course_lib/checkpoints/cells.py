@@ -125,10 +125,11 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
         # Editors run it all the same. A grader fills in its output from the key, which is quicker.
         own.metadata.tags = ["skip-execution"]
         yield own
-    blank = [*_given_lines(question), question.answer.blank_code(question.variable)]
+    given = "\n".join(_given_lines(question))
+    blank = paragraphs(given, question.answer.blank_code(question.variable))
     yield _cell(
         new_code_cell,
-        _with_solution("\n".join(blank), question.model_code(_AUTHOR)),
+        _with_solution(blank, question.model_code(_AUTHOR)),
         answer_cell_id(question.id),
         derived="answer",
     )
@@ -144,19 +145,20 @@ def _written_cell(question: Question, kind: Written) -> NotebookNode:
 
 
 def _given_lines(question: Question) -> list[str]:
-    variables = question.variables()
-    names = ", ".join(variables)
-    if not variables:
-        return []
+    names = ", ".join(question.variables())
     if not question.personal:
-        return [*as_code(variables), ""]
-    if isinstance(question, Assigned):
-        return [f"{names} = {values_call(question.id)}", ""]
-    return [
-        "# Run this cell once to see your numbers.",
-        f"{names} = {numbers_call(question.id)}",
-        "",
-    ]
+        return as_code(question.variables())
+    if not isinstance(question, Assigned):
+        return [
+            "# Run this cell once to see your numbers.",
+            f"{names} = {numbers_call(question.id)}",
+        ]
+    taken = [f"{names} = {values_call(question.id)}"] * bool(names)
+    # Or else a formula would use the numbers of another question, without a word.
+    blanks = " = ".join(
+        [*question.loose, "...  # to calculate here, put your numbers in its place"]
+    )
+    return taken + [blanks] * bool(question.loose)
 
 
 def _with_solution(blank: str, solution: str) -> str:

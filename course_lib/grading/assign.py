@@ -77,6 +77,11 @@ def assign(root: Path, name: str, wanted: Wanted, *, replace: bool = False) -> M
         _check_name(name, catalogue)
         _check_request(wanted)
         others = {key.name: key for keys in catalogue.uses.values() for key in keys}
+        if name in others and others[name].exam and not wanted.exam:
+            raise InputError(
+                f"{name} is a sealed exam, and homework holds its answers. Add --exam, or choose "
+                "another name."
+            )
         sat = {each for each in others if is_handed_in(course, gradebook, each)}
         folder = step_folder(course, course.source_directory, name)
         notes: list[str] = []
@@ -133,9 +138,9 @@ def _is_made(folder: Path, root: Path, name: str, wanted: Wanted) -> bool:
     if has_key and read_key(root, name).request == list(wanted):
         return folder.exists()
     raise InputError(
-        f"There is an assignment called {name} already, with other questions. Choose another "
-        "name. If no student has its handout yet, you can add --replace; the old one then moves "
-        f"to {REPLACED}/."
+        f"There is an assignment called {name} already, which was made in another way. Choose "
+        "another name. If no student has its handout yet, you can add --replace; the old one "
+        f"then moves to {REPLACED}/."
     )
 
 
@@ -166,7 +171,7 @@ def _chosen(
 
     sound, faults = catalogue.sound()
     pool = [each for each in sound if each.item.lesson in wanted.lessons and not leak(each)]
-    pool = [each for each in pool if may_be_drawn(each, exam=wanted.exam)]
+    pool = [each for each in pool if may_be_drawn(each, name, exam=wanted.exam)]
     draw = Draw(class_secret(catalogue.root), name, "questions")
     used = {each.id for each in pool if elsewhere(each.id)}
     more = drawn(pool, wanted.to_draw or DEFAULT_COUNT, draw, named, used)

@@ -64,6 +64,12 @@ class Assigned(Question):
     def personal(self) -> bool:
         return self.own_order or len(self.variants) > 1
 
+    @property
+    def loose(self) -> list[str]:
+        """The numbers that a student may calculate with, and has to copy into the answer cell."""
+        is_picked = isinstance(self.answer, Choice)
+        return [name for name in self.shown if name not in self.held and not is_picked]
+
     def met_by(self, student_id: str) -> Question:
         return self._at(self._place(student_id))
 
@@ -94,8 +100,7 @@ class Assigned(Question):
     def own_numbers(self, student_id: str) -> str:
         """With the code for any that are not in variables."""
         text, given = super().own_numbers(student_id), self.case(student_id).given
-        loose = {name: given[name] for name in self.shown if name not in self.held}
-        if isinstance(self.answer, Choice) or not any(map(np.ndim, loose.values())):
+        if not (loose := {name: given[name] for name in self.loose}):
             return text
         code = "\n".join(["```", *as_code(loose), "```"])
         return paragraphs(text, "To calculate with the numbers, copy this into your answer:", code)

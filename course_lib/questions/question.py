@@ -39,7 +39,9 @@ class Picture(NamedTuple):
     def png_base64(self) -> str:
         # Markdown shows a picture at its own size in pixels.
         with house_style():
-            return base64.b64encode(png_bytes(self.draw(), dpi=110)).decode()
+            if not hasattr(drawn := self.draw(), "get_figure"):
+                raise InputError("a picture's function must return its figure or its axes")
+            return base64.b64encode(png_bytes(drawn, dpi=110)).decode()
 
 
 class SavedPicture(NamedTuple):
@@ -202,12 +204,13 @@ def as_code(given: Mapping[str, Any]) -> list[str]:
     >>> as_code({"actual": np.array([2, 5]), "alpha": 0.9})
     ['actual = np.array([2, 5])', 'alpha = 0.9']
     """
-    return [
-        f"{name} = np.array({value.tolist()})"
-        if isinstance(value, np.ndarray)
-        else f"{name} = {value!r}"
-        for name, value in given.items()
-    ]
+    return [f"{name} = {_literal(value)}" for name, value in given.items()]
+
+
+def _literal(value: Any) -> str:
+    array = np.asarray(value)
+    code = f"np.array({array.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+    return re.sub("nan|inf", r"np.\g<0>", code) if array.dtype.kind == "f" else code
 
 
 def _cell(value: Any) -> str:

@@ -222,9 +222,10 @@ def test_homework_and_exams_do_not_share_a_question_of_the_classs_own(root, say)
     assert "only in a sealed exam" in say("assign more SECRET-work", 2)
 
 
-def test_a_draw_prefers_what_is_unused_and_homework_skips_an_exams_file(root):
+def test_a_draw_prefers_what_is_unused_and_skips_another_exams_file(root):
     offers = [each for each in Catalogue(root).offers.values() if each.item.lesson == 2]
-    pool = [each for each in offers if may_be_drawn(each, exam=False)]
+    pool = [each for each in offers if may_be_drawn(each, "midterm", exam=True)]
+    assert any(each.file for each in offers if may_be_drawn(each, "Exam", exam=True))
     assert not any(each.file or each.problem().further for each in pool)
     first = drawn(pool, 6, Draw("a"), [], ())
     second = drawn(pool, 6, Draw("a"), [], [each.id for each in first])
@@ -247,6 +248,7 @@ def test_a_draw_prefers_what_is_unused_and_homework_skips_an_exams_file(root):
         ("assign week --lesson 1 --count 0", "1 or more"),
         ("assign week --lesson 1 --count 99", "can be drawn from there"),
         ("assign week --lesson 1 --count 101", "at most 100"),
+        ("assign final SECRET-choice --replace", "final is a sealed exam"),
         ("teach . --homework final", "made final as a sealed exam"),
     ],
 )

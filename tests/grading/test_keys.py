@@ -4,9 +4,11 @@ import json
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from course_lib.checking.verdict import Outcome
+from course_lib.checkpoints.cells import question_cells
 from course_lib.checkpoints.checks import Judgement
 from course_lib.checkpoints.packed import pack, unpack
 from course_lib.content import bank
@@ -158,19 +160,32 @@ def test_a_sealed_question_still_says_what_is_blank_or_unreadable(root, code, ou
 
 
 GOOD = 'id="mine", lesson=1, objective=1, prompt="How many?"'
-TWO = 'Right("a", "yes"), Wrong("b", "no")'
+TWO = 'Right("up", "yes"), Wrong("down", "no")'
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (GOOD, "line 4: TypeError: .*'answer'"),
-        (f'{GOOD}, answer=MetricValue("rmsee")', "line 4: .*rmsee"),
+        (f'{GOOD}, answer=MetricValue("rmsee")', "line 4: there is no metric called .rmsee.*rmse"),
         (f'{GOOD}, answer=Numbr("1")', "line 4: NameError"),
+        (f'{GOOD}, answer=Number("a^2"), given={{"a": 3}}', "is not a power"),
+        (f'{GOOD}, answer=Number("a - 1"), given={{"a": [3, 4]}}', "gives several numbers"),
+        (f'{GOOD}, answer=Number("2 * 2", Slip("2 + 2", "no"))', "gives the right answer"),
+        (f'{GOOD}, answer=MetricValue("mae"), given={{"y": [1]}}', "needs actual"),
+        (f'{GOOD}, answer=Choice({TWO}, Wrong("B", "no"))', "taken for a letter"),
+        (f'{GOOD}, answer=Choice({TWO}, Wrong("None of the above", "no"))', "are shuffled"),
+        (f'{GOOD}, answer=Matching(Pair("x", "up", ""), spare=("down"))', "spare must be a list"),
+        (f'{GOOD}, answer=Gap(Wrong("log", "no"))', "needs a Right"),
+        (f'{GOOD}, answer=Function("f", "return 1")', "either metric="),
+        (f'{GOOD}, answer=Function("f", "np.mean(actual)", metric="mae")', "needs a return"),
+        (f'{GOOD}, answer=Function("my mae", "return 1", metric="mae")', "cannot be the name"),
+        (f'{GOOD}, answer=Written("So.", ["Says so"])', "gives each line its marks"),
+        (f'{GOOD}, answer=Number("1"), picture=Picture(list, "A plot")', "return its figure"),
         (f"{GOOD}, answer=4.5", "its answer is a float"),
-        (f"{GOOD}, answer=Number(4.5)", 'a formula in quotes, such as "4.5"'),
-        (f'{GOOD}, answer=Number("size")', "NameError: name 'size'"),
-        (f'{GOOD}, answer=Number("1", Slip("siz", "no"))', "NameError: name 'siz'"),
+        (f"{GOOD}, answer=Number(4.5)", 'a formula goes in quotes, such as "4.5"'),
+        (f'{GOOD}, answer=Number("size")', "needs size, and a formula knows only np"),
+        (f'{GOOD}, answer=Number("1", Slip("siz", "no"))', "needs siz"),
         (f'{GOOD}, answer=Number("1", Slip("2", "no", "forgot-rot"))', "mean 'forgot-root'"),
         (f'{GOOD}, answer=Number("1"), hints="One."', "hints must be a list"),
         (f'{GOOD}, answer=Number("1"), points="2"', "points must be a number"),
@@ -178,7 +193,7 @@ TWO = 'Right("a", "yes"), Wrong("b", "no")'
         (f'{GOOD}, answer=Number("1"), given={{"x": object()}}', "cannot be put in a handout"),
         (f'{GOOD}, answer=Number("1"), draw=lambda draw: [1]', "must be a dictionary"),
         (f'{GOOD}, answer=Number("1"), draw=lambda: {{}}', "TypeError"),
-        (f'{GOOD}, answer=Number("x"), draw=lambda _: {{"x": np.random.rand()}}', "each time"),
+        (f'{GOOD}, answer=Number("x"), draw=lambda _: {{"x": np.random.randint(3)}}', "each time"),
         (f'{GOOD}, answer=Number("1"), draw=lambda _: {{"x": np.ones(10**5)}}', "than 5 MB"),
         (
             f'{GOOD}, answer=Number("1 / x"), draw=lambda draw: {{"x": draw.integer(0, 3)}}',
@@ -190,7 +205,7 @@ TWO = 'Right("a", "yes"), Wrong("b", "no")'
         ),
         (f'{GOOD}, answer=Choice(Wrong("a", "no"), Wrong("b", "no"))', "no option is Right"),
         (f'{GOOD}, answer=Choice({TWO}, Right("c", "yes"))', "2 options are Right"),
-        (f'{GOOD}, answer=Choice({TWO}, Wrong("b", "again"))', "the same text"),
+        (f'{GOOD}, answer=Choice({TWO}, Wrong("down", "again"))', "the same text"),
         (f'{GOOD}, answer=Choice("a", "b")', "must be Right"),
         (f'{GOOD}, answer=Choice(Right(1, "yes"), Wrong(2, "no"))', "in quotes"),
         (f'{GOOD}, answer=TrueFalse("False", {TWO}, if_wrong="")', "without quotes"),
@@ -237,6 +252,33 @@ def test_a_faulty_file_is_named_and_the_others_are_read(root, source, fault):
     catalogue = Catalogue(root)
     assert [each[: len(fault)] for each in catalogue.sound()[1]] == [fault]
     assert list(catalogue.own.offers) == ["ok"]
+
+
+def test_numbers_may_come_from_numpy_and_pandas(root):
+    table = 'pd.DataFrame({"actual": [2, 4], "predicted": pd.Series([3, np.nan])})'
+    answer = 'answer=Number("np.nansum(predicted)"), points=np.float64(1.5)'
+    write_questions(
+        root, f"import pandas as pd\nQUESTIONS = [Question({GOOD}, given={table}, {answer})]"
+    )
+    ours, theirs = assigned(Catalogue(root).find("mine"), root, exam=True)
+    assert "| `actual` | 2 | 4 |" in theirs.statement() and theirs.points == 1.5
+    exec("\n".join(as_code(theirs.variables())), namespace := {"np": np})
+    assert np.isnan(namespace["predicted"][1]) and ours.model_answer() == 3
+
+
+def test_words_that_fit_two_options_are_not_taken_for_one(root):
+    options = 'Right("(a + b) / n", "yes"), Wrong("a + b / n", "no")'
+    write_questions(root, f"QUESTIONS = [Question({GOOD}, answer=Choice({options}))]")
+    question = Catalogue(root).find("mine").problem()
+    assert "Give a letter" in question.judge("(a + b) / n").message
+
+
+def test_in_an_exam_a_formula_never_uses_the_numbers_of_another_question(root):
+    ours, _ = assigned(OFFERS["houses-mae"], root, exam=True)
+    blank = [*question_cells(ours, 7)][2].source.partition("###")[0]
+    earlier = {"np": np, "actual": np.array([1, 2]), "predicted": np.array([2, 4])}
+    with pytest.raises(TypeError):
+        exec(f"{blank}answer_7 = np.mean(abs(actual - predicted))", earlier)
 
 
 def test_a_file_may_use_a_helper_and_data_beside_it(root):

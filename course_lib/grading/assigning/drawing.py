@@ -12,13 +12,13 @@ from course_lib.questions.seeded import Draw
 _NAMED_AS_EXAM = re.compile(r"(?<![a-z])(exams?|midterms?|finals?)(?![a-z])")
 
 
-def may_be_drawn(offer: Offer, *, exam: bool) -> bool:
-    """Homework carries its answers, so it never takes a question that is meant for an exam."""
-    problem = offer.problem()
-    for_exam = _NAMED_AS_EXAM.search(PurePath(offer.file).stem.lower()) or (
-        offer.file and isinstance(problem.answer, Work)
-    )
-    return bool(problem.points) and not problem.further and (exam or not for_exam)
+def may_be_drawn(offer: Offer, name: str, *, exam: bool) -> bool:
+    """An exam's file is kept for the exam of its name, so that no earlier work gives it away."""
+    problem, stem = offer.problem(), PurePath(offer.file).stem.lower()
+    if _NAMED_AS_EXAM.search(stem) and not (exam and stem == name.lower()):
+        return False
+    needs_sealing = offer.file and isinstance(problem.answer, Work)
+    return bool(problem.points) and not problem.further and (exam or not needs_sealing)
 
 
 def function_in(offer: Offer) -> str:

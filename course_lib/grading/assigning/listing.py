@@ -9,6 +9,7 @@ from itertools import groupby
 from course_lib.grading.assigning.catalogue import Catalogue
 from course_lib.grading.keys.freezing import try_out
 from course_lib.grading.keys.offers import Offer
+from course_lib.grading.keys.vetting import with_plain_numbers
 from course_lib.questions import kinds
 from course_lib.syllabus import LESSONS
 from course_lib.text.markup import paragraphs, printable, to_text
@@ -65,7 +66,7 @@ def in_full(catalogue: Catalogue, question_id: str) -> str:
     offer = catalogue.find(question_id)
     if offer.file:
         try_out(offer, catalogue.root, was_assigned=offer.id in catalogue.uses)
-    problem = offer.problem()
+    problem = with_plain_numbers(offer.problem())
     text = paragraphs(
         f"{offer.id}  (lesson {problem.lesson:02}, {', '.join(facts(offer))})",
         problem.statement(),

@@ -21,7 +21,7 @@ from course_lib.grading.keys.own_questions import (
     files_digest,
 )
 from course_lib.grading.keys.sealing import with_letters, without_key
-from course_lib.grading.keys.vetting import vet, vet_problems
+from course_lib.grading.keys.vetting import vet, vet_problems, with_plain_numbers
 from course_lib.questions.kinds import Case, Work
 from course_lib.questions.portable import to_data
 from course_lib.questions.question import Question, is_column
@@ -107,15 +107,18 @@ def _naming_faults(offer: Offer) -> Iterator[None]:
 
 def _problems(offer: Offer, seed: str) -> list[Question]:
     """Distinct ones, which one answer cell fits."""
-    first = offer.problem(f"{seed}/0")
-    size = len(json.dumps(to_data(first.given)))
-    if size * (VARIANTS if offer.has_own_numbers else 1) > MAX_BYTES:
+
+    def drawn(count: int) -> list[Question]:
+        return [with_plain_numbers(offer.problem(f"{seed}/{place}")) for place in range(count)]
+
+    count = VARIANTS if offer.has_own_numbers else 1
+    if len(json.dumps(to_data(drawn(1)[0].given))) * count > MAX_BYTES:
         raise InputError(f"its numbers take more than {MAX_BYTES // 10**6} MB. Use fewer rows")
-    if offer.file and to_data(offer.problem(f"{seed}/0").given) != to_data(first.given):
-        raise InputError("draw gives other numbers each time. Use only the Draw that it is given")
-    more = range(1, VARIANTS) if offer.has_own_numbers else ()
-    problems = [first, *(offer.problem(f"{seed}/{place}") for place in more)]
+    problems = drawn(count)
     if offer.file:
+        again = drawn(min(count, 30))
+        if any(repr(a.given) != repr(b.given) for a, b in zip(problems, again, strict=False)):
+            raise InputError("draw gives other numbers each time. Use only the Draw that it gets")
         vet_problems(problems)
     by_cell: dict[object, dict[str, Question]] = defaultdict(dict)
     for each in problems:
@@ -155,7 +158,7 @@ def _as_seen(problem: Question, shown: Sequence[str], with_prompt: bool) -> list
     labels = list(getattr(kind, "parts", None) or getattr(kind, "keys", ()))
     return [
         problem.prompt * with_prompt,
-        [np.asarray(problem.given[name]).tolist() for name in shown],
+        [problem.given[name] for name in shown],
         kind.options_text(Case("", {}, by_text=True)),
         labels,
         kind.variable(""),

@@ -64,6 +64,13 @@ class Key:
         """A question may hold a function, which cannot be sent to a worker."""
         return vars(replace(self))
 
+    @property
+    def _command(self) -> str:
+        ids, lessons, count, _ = self.request
+        words = ["course", "assign", self.name, *ids]
+        words += ["--lesson", ",".join(map(str, lessons))] * bool(lessons)
+        return " ".join([*words, *["--count", str(count)] * bool(count), *["--exam"] * self.exam])
+
     def for_students(self, asked: Iterable[str]) -> dict[str, Any]:
         """A picture is in its question's cell already."""
         entries = {name: self.entries[name] for name in asked if name in self.entries}
@@ -98,8 +105,7 @@ class Key:
             raise InputError(
                 f"{offer.file}, question {offer.id}: its numbers, options or parts are no longer "
                 f"those in {self.name}. Undo that change, and give a changed question a new id. "
-                f"If no student has the handout yet, run `course assign {self.name}` as before, "
-                "with --replace."
+                f"If no student has the handout yet, run: {self._command} --replace"
             )
         return new
 
@@ -119,7 +125,7 @@ def read_key(root: Path, name: str) -> Key:
         fault = "is missing" if isinstance(error, FileNotFoundError) else "is damaged"
         raise InputError(
             f"{FOLDER}/{path.name} {fault}, and holds the answers to {name}. Restore it from a "
-            f"backup, or run `course assign {name}` as before, with --replace."
+            "backup, or run the same `course assign` command as before, with --replace."
         ) from None
     raise InputError(f"A newer version of the course made {path}. Install that version.")
 

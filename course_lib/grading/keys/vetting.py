@@ -1,10 +1,14 @@
 """What an instructor's question must pass. Our own pass the same in the course's tests."""
 
+import ast
+import builtins
 import difflib
 import keyword
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
 from string import ascii_lowercase
 from typing import Any
 
@@ -12,6 +16,7 @@ import numpy as np
 
 from course_lib.checking.mistakes import MISTAKES, is_own_mistake
 from course_lib.errors import InputError
+from course_lib.metrics import METRICS
 from course_lib.questions import kinds
 from course_lib.questions.kinds import Kind
 from course_lib.questions.kinds.choices import Option, bare
@@ -19,10 +24,15 @@ from course_lib.questions.kinds.parts import Truth
 from course_lib.questions.portable import is_portable
 from course_lib.questions.question import Picture, Question, as_code
 from course_lib.syllabus import LESSONS
+from course_lib.text.lists import listed
 from course_lib.text.markup import to_text
 
 # The notebook's own.
 _TAKEN_NAMES = {"np", "metrics", "checkpoint", "student_id"}
+_BY_PLACE = re.compile(
+    r"(?i)\b(all|none|both|either|neither) of the above\b"
+    r"|^(both|neither|either|only) \(?[a-f]\)? (and|nor|or) \(?[a-f]\)?\W*$"
+)
 
 
 def vet(question: Question, *, was_assigned: bool = False) -> None:
@@ -35,36 +45,73 @@ def vet(question: Question, *, was_assigned: bool = False) -> None:
             raise InputError(cause)
 
 
+def with_plain_numbers(problem: Question) -> Question:
+    """NumPy's and pandas's values become lists and numbers."""
+    if not hasattr(problem.given, "items"):
+        raise InputError("its numbers must be a dictionary, such as {'actual': [3, 5]}")
+    given = {name: np.asarray(value).tolist() for name, value in problem.given.items()}
+    return replace(problem, given=given)
+
+
 def vet_problems(problems: Sequence[Question]) -> None:
     """Each draw has an answer, which is judged right."""
-    first = problems[0]
-    for problem in problems:
-        if not isinstance(problem.given, Mapping):
-            raise InputError("its numbers must be a dictionary, such as {'actual': [3, 5]}")
-        if list(problem.given) != list(first.given):
-            raise InputError("draw must give the same names each time")
-    for name in first.given:
+    first, kinds_used = problems[0], _parts_of(problems[0].answer)
+    if any(list(problem.given) != list(first.given) for problem in problems):
+        raise InputError("draw must give the same names each time")
+    for name in [*first.given, *(k.name for k in kinds_used if isinstance(k, kinds.Function))]:
         if not str(name).isidentifier() or keyword.iskeyword(name) or name in _TAKEN_NAMES:
             raise InputError(f"{name!r} cannot be the name of a variable in the notebook")
     if isinstance(first.answer, kinds.Written):
         return
+    for formula in (formula for kind in kinds_used for formula in _formulas_of(kind)):
+        _vet_formula(formula, first.given)
     for problem in problems[: 3 if isinstance(first.answer, kinds.Work | kinds.Function) else None]:
         try:
-            _try(problem)
+            with np.errstate(all="ignore"):
+                _try(problem)
         except Exception as error:
             error.add_note("; ".join(as_code(problem.case().given))[:200])
             raise
+    for kind in (each for each in kinds_used if isinstance(each, kinds.Number)):
+        for slip in kind.slips:
+            same = f"np.isclose({slip.formula}, {kind.formula})"
+            with np.errstate(all="ignore"):
+                if all(problem.case().evaluate(same) for problem in problems):
+                    raise InputError(f"the slip {slip.formula!r} gives the right answer")
+
+
+def _formulas_of(kind: Kind) -> list[str]:
+    if isinstance(kind, kinds.MetricValue):
+        return [kind.actual, *[kind.predicted] * (METRICS[kind.metric].judges == "point")]
+    if isinstance(kind, kinds.Number):
+        return [kind.formula, *(slip.formula for slip in kind.slips)]
+    return []
+
+
+def _vet_formula(formula: object, given: Mapping[str, Any]) -> None:
+    if not isinstance(formula, str):
+        raise InputError(f'a formula goes in quotes, such as "{formula}"')
+    nodes = list(ast.walk(ast.parse(formula.strip(), mode="eval")))
+    if any(isinstance(node, ast.BitXor) for node in nodes):
+        raise InputError(f"in Python ^ is not a power. Write ** in {formula!r}")
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    known = {"np", *given, *vars(builtins), *(n.id for n in names if isinstance(n.ctx, ast.Store))}
+    known |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if unknown := [node.id for node in names if node.id not in known]:
+        raise InputError(
+            f"its answer needs {unknown[0]}, and a formula knows only {listed(['np', *given], 9)}"
+        )
 
 
 def _try(problem: Question) -> None:
-    with np.errstate(all="ignore"):
-        verdict = problem.judge(problem.model_answer())
-        if not verdict.correct:
-            reason = " ".join(to_text(verdict.message).split()).rstrip(".")
-            raise InputError(f"its own answer is not judged right ({reason or verdict.outcome})")
-        for kind in _parts_of(problem.answer):
-            if isinstance(kind, kinds.Number):
-                kind.candidates(problem.case())
+    for kind in (each for each in _parts_of(problem.answer) if isinstance(each, kinds.Number)):
+        for formula in _formulas_of(kind):
+            if np.ndim(problem.case().evaluate(formula)):
+                raise InputError(f"{formula!r} gives several numbers, and one is wanted")
+    verdict = problem.judge(problem.model_answer())
+    if not verdict.correct:
+        reason = " ".join(to_text(verdict.message).split()).rstrip(".")
+        raise InputError(f"its own answer is not judged right ({reason or verdict.outcome})")
 
 
 def _faults_of(question: Question) -> Iterator[str]:
@@ -80,9 +127,9 @@ def _faults_of(question: Question) -> Iterator[str]:
         yield 'hints must be a list of texts, such as ["Start with the residuals."]'
     if not _are_texts([question.solution, question.unit]):
         yield "solution and unit must be texts"
-    if type(question.points) not in (int, float) or not 0 <= question.points < math.inf:
+    if not isinstance(question.points, Real) or not 0 <= question.points < math.inf:
         yield f"points must be a number, 0 or more, not {question.points!r}"
-    if question.draw and question.given:
+    if question.draw and len(question.given):
         yield "it has both given and draw. Let draw return the fixed numbers too"
     if question.picture and not (isinstance(question.picture, Picture) and question.picture.alt):
         yield "picture must be Picture(function_that_draws, alt_text)"
@@ -111,6 +158,8 @@ def _faults_in(kind: Kind, was_assigned: bool) -> Iterator[str]:
             yield "two parts have the same label"
     if isinstance(kind, kinds.Matching) and len(kind.written_with[0]) > len(kind.parts):
         yield "two pairs have the same left item"
+    if isinstance(kind.written_with[1].get("spare"), str):
+        yield 'spare must be a list, such as ["MAE"]'
     if isinstance(kind, kinds.Choice | kinds.Gap):
         if not all(type(each) in (kinds.Right, kinds.Wrong) for each in kind.options):
             yield "each option must be Right(text, why) or Wrong(text, why)"
@@ -127,9 +176,15 @@ def _faults_in(kind: Kind, was_assigned: bool) -> Iterator[str]:
             yield f"it needs from 2 to {len(ascii_lowercase)} options"
         if len({each.text.strip() for each in kind.options}) < len(kind.options):
             yield "two options have the same text"
+    if isinstance(kind, kinds.Choice) or getattr(kind, "offer", False):
+        for text in (each.text for each in getattr(kind, "options", ())):
+            if re.fullmatch("[a-z]", bare(text)):
+                yield f"the option {text!r} could be taken for a letter. Add a word: 'Model B'"
+            if _BY_PLACE.search(text):
+                yield f"the options are shuffled, so {text!r} cannot refer to their places"
+    if isinstance(kind, kinds.Function) and not re.search(r"\breturn\b", kind.body):
+        yield "the function's body needs a return"
     if isinstance(kind, kinds.Number):
-        if not isinstance(kind.formula, str):
-            yield f'Number takes a formula in quotes, such as "{kind.formula}"'
         if not all(isinstance(each, kinds.Slip) for each in kind.slips):
             yield "each slip must be Slip(formula, why)"
         yield from _unknown_mistakes(kind.slips)

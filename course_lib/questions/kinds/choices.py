@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -51,7 +52,8 @@ def letter_of(answer: Any, texts: dict[str, str]) -> str:
     """The letter that an answer names, either directly or by the option's own words."""
     if isinstance(answer, list) and len(answer) == 1:
         answer = answer[0]
-    meanings = {bare(text): letter for letter, text in texts.items()}
+    alike = Counter(map(bare, texts.values()))
+    meanings = {bare(text): letter for letter, text in texts.items() if alike[bare(text)] == 1}
     meanings |= {bare(letter + text): letter for letter, text in texts.items()}
     meanings |= {letter: letter for letter in texts}
     if bare(answer) not in meanings:
@@ -151,7 +153,9 @@ class Gap(Kind):
     def __init__(self, *options: Option, offer: bool = False) -> None:
         self.options = options
         self.offer = offer
-        self.right = next(option for option in options if type(option) is Right)
+        if not (rights := [option for option in options if type(option) is Right]):
+            raise InputError("a Gap needs a Right(word, why)")
+        self.right = rights[0]
         self.offered = [each for each in options if type(each) is Wrong or each is self.right]
 
     def judge(self, observed: Any, case: Case) -> Verdict:

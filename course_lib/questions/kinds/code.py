@@ -14,6 +14,7 @@ from course_lib.checking.problem import Problem
 from course_lib.checking.verdict import Outcome, Verdict
 from course_lib.errors import InputError
 from course_lib.questions.kinds.base import Case, Field, Kind
+from course_lib.questions.kinds.numeric import check_metric_name
 from course_lib.questions.kinds.parts import blank_dictionary, by_label
 from course_lib.reading.answers import plain
 from course_lib.text.markup import literal
@@ -38,6 +39,13 @@ class Function(Kind):
         traps: Sequence[str] = (),
         probes: Sequence[Probe] = (),
     ) -> None:
+        if not isinstance(body, str) or not (metric or probes):
+            raise InputError(
+                'Function takes a name, a body in quotes, and either metric="mae" or the inputs to '
+                'try, as in probes=[{"x": 2}, {"x": 5}]'
+            )
+        if metric:
+            check_metric_name(metric)
         self.name, self.body = name, textwrap.dedent(body).strip()
         self.metric, self.options, self.traps, self._probes = metric, options, traps, probes
         parameters = ["actual", "predicted", *options[0]] if metric else list(probes[0])

@@ -7,6 +7,7 @@ from course_lib.checking.metric_value import judge_metric
 from course_lib.checking.problem import Problem
 from course_lib.checking.verdict import Verdict
 from course_lib.checking.working import working
+from course_lib.errors import InputError
 from course_lib.metrics import METRICS
 from course_lib.questions.kinds.base import Case, Kind
 from course_lib.text.numbers import number
@@ -18,6 +19,11 @@ class Slip(NamedTuple):
     formula: str
     why: str
     mistake: str | None = None
+
+
+def check_metric_name(metric: str) -> None:
+    if metric not in METRICS:
+        raise InputError(f"there is no metric called {metric!r}. There are: {', '.join(METRICS)}")
 
 
 class Number(Kind):
@@ -70,6 +76,7 @@ class MetricValue(Kind):
     no `predicted`: its options are the given `lower` and `upper`."""
 
     def __init__(self, metric: str, actual: str = "actual", predicted: str = "predicted") -> None:
+        check_metric_name(metric)
         self.metric, self.actual, self.predicted = metric, actual, predicted
         self._columns = [actual, predicted] if METRICS[metric].judges == "point" else [actual]
         self.wanted = "a fraction" if METRICS[metric].unit == "fraction" else "a number"
