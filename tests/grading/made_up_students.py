@@ -118,7 +118,9 @@ def handed_in(assignment, student, team=()):
     marks, rulings = {}, {}
     for name, code in student.cells.items():
         question, typed_id = assignment.questions[name], student.typed_id
-        answer = _observed(question, code, typed_id, question.variables(typed_id))
+        # Half of a surrogate pair draws no numbers.
+        variables = question.variables(typed_id) if typed_id.isprintable() else {}
+        answer = _observed(question, code, typed_id, variables)
         seen = {"student": typed_id, "exam": True, "answer": answer, "crash": None}
         judgement = rejudge(question, [{"data": {OBSERVATION_MIME: seen}}])
         verdict, key = judgement.verdict, f"{assignment.name}/{name}"
