@@ -17,10 +17,12 @@ from course_lib.checkpoints.notebook_format import (
     check_line,
     ids_checked_in,
     numbers_call,
+    own_cell_id,
     question_checked_by,
     question_heading,
     set_up_in,
     show_line,
+    text_cell_id,
     values_call,
 )
 from course_lib.checkpoints.rubric import RubricLine, mark_scheme
@@ -112,7 +114,7 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
     parts.append(question.shared_options())
     if isinstance(question.answer, Written):
         parts.append("*A person marks this answer. Double-click the next cell to write in it.*")
-    text = _cell(new_markdown_cell, paragraphs(*parts), f"{question.id}-question", derived="text")
+    text = _cell(new_markdown_cell, paragraphs(*parts), text_cell_id(question.id), derived="text")
     if question.picture:
         text.attachments = {f"{question.id}.png": {"image/png": question.picture.png_base64()}}
     yield text
@@ -121,7 +123,7 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
         return
 
     if isinstance(question, Assigned) and question.personal:
-        own = _cell(new_code_cell, show_line(question.id), f"{question.id}-own", derived="text")
+        own = _cell(new_code_cell, show_line(question.id), own_cell_id(question.id), derived="text")
         # Editors run it all the same. A grader fills in its output from the key, which is quicker.
         own.metadata.tags = ["skip-execution"]
         yield own

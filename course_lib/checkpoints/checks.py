@@ -18,6 +18,7 @@ from course_lib.questions.question import Question
 from course_lib.questions.seeded import ID_VARIABLE, normalised_id, student_id_in
 from course_lib.syllabus import lesson_name
 from course_lib.text.markup import literal, to_html, to_text
+from course_lib.text.numbers import count
 
 _NO_ID = Verdict(
     Outcome.NOT_ATTEMPTED,
@@ -26,7 +27,7 @@ _NO_ID = Verdict(
 )
 _NEW_ID = (
     "Your id has changed, and your numbers and options change with it. Run this question's "
-    "cells again, and check your answer."
+    "cells again, and answer it again."
 )
 _SEALED = "This exam is sealed. Its marks come from <code>course grade</code>, in the class folder."
 _RECORDED = Verdict(Outcome.RECORDED, "The verdict comes with your feedback.")
@@ -123,8 +124,9 @@ class Checkpoint:
         passed = verdict.outcome in (Outcome.RIGHT, Outcome.RECORDED)
         if grading == "validate" and not passed:
             raise Validation(str(verdict))
-        met = question.met_by(self._student_id)
-        extra = "" if passed or self.exam else _help(question.id, met, verdict, bool(grading))
+        extra = (
+            "" if passed or self.exam else _help(question, self._student_id, verdict, bool(grading))
+        )
         if self._screen is None:
             score = str(float(question.points * passed))
             # What was observed of a model or a function can tell whether it is right.
@@ -149,7 +151,8 @@ class Checkpoint:
         if grading == "autograde" and self._sealed:
             return CellOutput("", "0.0")
         if grading:
-            contents = Asked(dict.fromkeys(self._verdicts))
+            numbers = {name: each.number for name, each in self._assigned.items()}
+            contents = Asked({name: numbers.get(name) for name in self._verdicts})
         else:
             contents = contents_of(self.name, self._notebook, list(self._verdicts), self._assigned)
         questions = list(map(self._find, contents.numbers))
@@ -158,6 +161,9 @@ class Checkpoint:
             text = f"{answers_in(standings)}\n\nThe marks come with your feedback."
         else:
             text = marks_by_lesson(standings)
+        if contents.written:
+            written = count(contents.written, "written answer")
+            text += f"\n\nThis leaves out {written}, which a person marks."
         if self.exam and grading == "validate":
             # Or else Validate would announce that every test has passed.
             raise Validation(
@@ -304,9 +310,10 @@ def _subject(question: Question, observation: Mapping[str, Any] | None) -> str:
     return f'<div style="font-size:.9em">{to_html(" ".join(parts))}</div>'
 
 
-def _help(name: str, question: Question, verdict: Verdict, grading: bool) -> str:
+def _help(question: Question, student_id: str, verdict: Verdict, grading: bool) -> str:
     reread = to_html(f"Reread {lesson_name(question.lesson)}.") if verdict.judged else ""
     if grading:
         return reread
-    solution = f'For the worked solution, run `checkpoint.solution("{name}")` in a new cell.'
-    return question.folded_hints(to_html(solution)) + reread
+    solution = f'For the worked solution, run `checkpoint.solution("{question.id}")` in a new cell.'
+    last = to_html(solution) if question.has_worked_solution else ""
+    return question.met_by(student_id).folded_hints(last) + reread

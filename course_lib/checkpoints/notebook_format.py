@@ -24,7 +24,7 @@ _PACKED_VARIABLE = "assigned_questions"
 _PACKED = re.compile(rf"""^({_PACKED_VARIABLE} *= *)["']([\w+/=:]*)["']""", re.MULTILINE)
 _SET_UP = re.compile(rf"^{CHECKER} *= *(Checkpoint *\([^)]{{0,300}}\))", re.MULTILINE)
 _CHECK = re.compile(rf"""{CHECKER}\.check\( *["']([\w-]+)["'] *\)""")
-_HEADING = re.compile(r"### Question (\d{1,4})\b")
+_HEADING = re.compile(r"### Question (\d{1,4})\b( \([\d.]+ marks?\))?")
 
 
 class SetUp(NamedTuple):
@@ -92,6 +92,20 @@ def with_bank(assigned: Mapping[str, Question]) -> Mapping[str, Question]:
 
 def question_heading(number: int, points: float) -> str:
     return f"### Question {number}" + f" ({points:g} marks)" * (points != 1)
+
+
+def with_points(text: str, points: float) -> str:
+    """A question's text, with a heading that states these marks."""
+    heading = _HEADING.match(text)
+    return question_heading(int(heading[1]), points) + text[heading.end() :] if heading else text
+
+
+def text_cell_id(question_id: str) -> str:
+    return f"{question_id}-question"
+
+
+def own_cell_id(question_id: str) -> str:
+    return f"{question_id}-own"
 
 
 def answer_cell_id(question_id: str) -> str:

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean
@@ -12,6 +13,8 @@ from typing import NamedTuple
 import nbformat
 from nbgrader.coursedir import CourseDirectory
 
+from course_lib.checkpoints.notebook_format import packed_in
+from course_lib.checkpoints.packed import edition_of
 from course_lib.errors import InputError
 from course_lib.grading.assigning.catalogue import Catalogue
 from course_lib.grading.assigning.drawing import drawn, function_in, may_be_drawn
@@ -23,6 +26,7 @@ from course_lib.grading.handouts.sources import is_handed_in
 from course_lib.grading.keys.freezing import frozen
 from course_lib.grading.keys.key import Key, class_secret, key_path, read_key
 from course_lib.grading.keys.offers import Offer
+from course_lib.grading.rebuilding.notebook_file import read_cells
 from course_lib.grading.teach import Handout, described, teach
 from course_lib.questions.assigned import id_at
 from course_lib.questions.kinds import Written
@@ -87,7 +91,13 @@ def assign(root: Path, name: str, wanted: Wanted, *, replace: bool = False) -> M
         notes: list[str] = []
         if replace or not _is_made(folder, catalogue.root, name, wanted):
             offers, notes = _chosen(catalogue, name, wanted, sat)
-            _write(course, folder, _key_for(catalogue.root, name, wanted, offers))
+            key = _key_for(catalogue.root, name, wanted, offers)
+            if is_handed_in(course, gradebook, name) and key.edition not in _editions(course, name):
+                raise InputError(
+                    f"Work has been handed in for {name}, so it cannot get other questions. "
+                    "Choose another name."
+                )
+            _write(course, folder, key)
     handouts = [
         each
         for each in teach(root).handouts
@@ -196,8 +206,26 @@ def _seed_for(secret: str, name: str, question_id: str) -> str:
     return f"{Draw(secret, name, question_id).integer(0, 2**63):x}"
 
 
+def _editions(course: CourseDirectory, name: str) -> set[str]:
+    """Of each notebook that students may have been given under this name."""
+    release = step_folder(course, course.release_directory, name)
+    earlier = Path(course.root, REPLACED, Path(course.release_directory).name, name)
+    return set(map(_edition_in, [release / f"{name}.ipynb", *earlier.glob(f"*/{name}.ipynb")]))
+
+
+def _edition_in(notebook: Path) -> str:
+    with suppress(FileNotFoundError, InputError):
+        return edition_of(packed_in(cell.source for cell in read_cells(notebook)))
+    return ""
+
+
 def _write(course: CourseDirectory, folder: Path, key: Key) -> None:
     """The key goes first, so that the same command can finish a run that was stopped."""
+    path = folder / f"{key.name}.ipynb"
+    if not key.path.exists() and _edition_in(path) == key.edition:
+        # Only the key was lost, and the notebook may have been edited.
+        write_text(key.path, key.text)
+        return
     text = f"{nbformat.v4.writes(source_notebook(key))}\n"
     if folder.exists() or key.path.exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -206,7 +234,7 @@ def _write(course: CourseDirectory, folder: Path, key: Key) -> None:
         if key.path.exists():
             key.path.replace(kept / key.path.name)
     write_text(key.path, key.text)
-    write_text(folder / f"{key.name}.ipynb", text)
+    write_text(path, text)
 
 
 def _warnings(key: Key, offers: Sequence[Offer]) -> Iterator[str]:

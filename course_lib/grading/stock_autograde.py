@@ -17,6 +17,7 @@ class JudgeWithKey(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         locked = (cell.source for cell in nb.cells if is_locked(cell))
         if key := key_of(Path(self.config.CourseDirectory.root), locked):
+            key.check_is_current()
             show_judgements(nb, mark(nb, questions_with(key)))
         return nb, resources
 

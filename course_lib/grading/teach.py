@@ -13,6 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import Execute
 
 from course_lib import materials
+from course_lib.checkpoints.notebook_format import packed_in
 from course_lib.copies import Action
 from course_lib.errors import InputError
 from course_lib.grading.assigning.notebook import bring_up_to_date
@@ -31,7 +32,6 @@ from course_lib.grading.handouts.sources import (
     update_checkpoints,
 )
 from course_lib.grading.handouts.templating import rendered
-from course_lib.grading.keys.key import key_path
 from course_lib.grading.lms.class_list import ClassList
 from course_lib.grading.running.limits import Limits
 from course_lib.grading.running.trial import trial_kernels
@@ -137,6 +137,8 @@ def described(handout: Handout) -> Iterator[str]:
         mode = _MODES[packing.is_checkpoint(contents), packing.is_exam(contents)]
         yield f"sealed {mode}" if contents.key and contents.key.exam else mode
         yield f"Holds {listed({**contents.digests, GUIDE: ''}, 40)}"
+        if orphans := contents.key and contents.key.orphans():
+            yield f"No longer in questions/, so judged as before: {listed(orphans)}"
     for name, reason in contents.left_out.items() if contents else ():
         yield f"Left out {name}: {reason}"
     if handout.changed:
@@ -168,13 +170,7 @@ def _check(course: CourseDirectory, handouts: list[Handout]) -> None:
     proofs, unproven = Proofs(course), []
     for handout in handouts:
         with _noting_fault(handout):
-            name = handout.assignment
-            if key_path(Path(course.root), name).exists():
-                for path in step_folder(course, course.source_directory, name).glob(
-                    f"{name}.ipynb"
-                ):
-                    bring_up_to_date(Path(course.root), path)
-            handout.contents = contents_of(course, name)
+            handout.contents = _current_contents(course, handout.assignment)
             check_cells(handout.contents)
             if handout.contents not in proofs:
                 unproven.append((handout, handout.contents))
@@ -188,6 +184,15 @@ def _check(course: CourseDirectory, handouts: list[Handout]) -> None:
             with _noting_fault(handout):
                 check_marks(contents, kernels, limits)
                 proofs.add(contents)
+
+
+def _current_contents(course: CourseDirectory, name: str) -> Contents:
+    contents = contents_of(course, name)
+    for each in contents.notebooks:
+        is_assigned = packed_in(cell.source for cell in each.source.cells)
+        if contents.key and is_assigned and bring_up_to_date(each.path, each.source, contents.key):
+            return contents_of(course, name)
+    return contents
 
 
 def _hand_out(

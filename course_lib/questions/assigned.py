@@ -19,7 +19,7 @@ Finder = Callable[[str], Question]
 _STORED = ("origin", "salt", "shared", "variants", "shown", "held", "own_order")
 _NO_OTHER_NUMBERS = (
     "This question has no other numbers to show the method on, so its worked solution would be "
-    "your answer. Use the hints under its check."
+    "your answer."
 )
 
 
@@ -69,6 +69,10 @@ class Assigned(Question):
         """The numbers that a student may calculate with, and has to copy into the answer cell."""
         is_picked = isinstance(self.answer, Choice)
         return [name for name in self.shown if name not in self.held and not is_picked]
+
+    @property
+    def has_worked_solution(self) -> bool:
+        return len(self.variants) > 1
 
     def met_by(self, student_id: str) -> Question:
         return self._at(self._place(student_id))

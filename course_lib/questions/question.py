@@ -97,6 +97,10 @@ class Question:
         """Whether it differs from one student to the next."""
         return self.draw is not None
 
+    @property
+    def has_worked_solution(self) -> bool:
+        return True
+
     def met_by(self, student_id: str) -> "Question":
         """With the words and the key that this student gets."""
         return self

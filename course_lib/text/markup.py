@@ -1,9 +1,13 @@
 """Markdown that shows a user's text as typed, and its safe rendering as HTML or plain text."""
 
+import html
 import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
+
+# LaTeX in an instructor's question. It is left as it is, for Jupyter to typeset.
+_FORMULA = r"\$\$[^$`]+\$\$|\$(?!\s)[^$`\n]+(?<!\s)\$(?!\d)"
 
 
 def literal(text: object) -> str:
@@ -16,7 +20,7 @@ def literal(text: object) -> str:
 
 def escaped(text: str) -> str:
     """Plain text as Markdown that shows it unchanged."""
-    return re.sub(r"([\\`*_\[\]<&])", r"\\\1", text)
+    return re.sub(r"([\\`*_\[\]<&$])", r"\\\1", text)
 
 
 def paragraphs(*texts: str) -> str:
@@ -34,7 +38,11 @@ def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def to_html(markdown: str) -> str:
-    """HTML in the Markdown is shown as text, never passed on."""
+    """HTML in the Markdown is shown as text, never passed on.
+
+    >>> to_html(r"*See* $\\{y}_i < y_{i}$, not `$x$`")
+    '<p><em>See</em> $\\\\{y}_i &lt; y_{i}$, not <code>$x$</code></p>\\n'
+    """
     return str(_renderer()(markdown))
 
 
@@ -48,7 +56,7 @@ def to_text(markdown: str) -> str:
     >>> to_text("**Right.** `2**2 + 3**2`")
     'Right. `2**2 + 3**2`'
     """
-    code_escape_or_bold = r"(`+)(?!`).+?(?<!`)\1(?!`)|\\([\\`*_\[\]<&|])|\*\*"
+    code_escape_or_bold = r"(`+)(?!`).+?(?<!`)\1(?!`)|\\([\\`*_\[\]<&$|])|\*\*"
     return re.sub(
         code_escape_or_bold,
         lambda found: found[0] if found[1] else found[2] or "",
@@ -71,4 +79,11 @@ def uncoloured(output: str) -> str:
 def _renderer() -> Any:
     import mistune
 
-    return mistune.create_markdown(escape=True, plugins=["table"])
+    def keep(_: Any, formula: re.Match[str], state: Any) -> int:
+        state.append_token({"type": "formula", "raw": formula[0]})
+        return formula.end()
+
+    markdown: Any = mistune.create_markdown(escape=True, plugins=["table"])
+    markdown.inline.register("formula", _FORMULA, keep, before="link")
+    markdown.renderer.register("formula", lambda _, latex: html.escape(latex, quote=False))
+    return markdown

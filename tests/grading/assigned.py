@@ -34,7 +34,7 @@ QUESTIONS = [
     ask("metric", MetricValue("rmse"), draw=lambda draw: draw.rows(5), unit="days"),
     ask(
         "number",
-        Number("size * 31415", Slip("size", "SECRET slip", "forgot-root")),
+        Number("size * 31415", Slip("size", "SECRET slip", "forgot-root"), exact=True),
         draw=lambda draw: {"size": draw.integer(2, 900)},
     ),
     ask("choice", Choice(*options("north", "south", "east", "west"))),
@@ -46,7 +46,7 @@ QUESTIONS = [
     ),
     ask("offered", Gap(*options("sqrt", "log", "exp"), offer=True)),
     ask("typed", Gap(*options("SECRETword", "SECRETother"))),
-    ask("parts", Parts({"a": Number("16180"), "b": Choice(*options("up", "down"))})),
+    ask("parts", Parts({"a": Number("1.6180"), "b": Choice(*options("up", "down"))})),
     ask("function", Function("score", "return np.mean(abs(actual - predicted))", metric="mae")),
     ask("work", Work({"size": "a number"}, "SECRET_work = {'size': 271828}", judge)),
     ask("written", Written("SECRET model answer", {"SECRET line": 2}), points=2),

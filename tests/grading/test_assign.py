@@ -88,7 +88,7 @@ def test_a_sealed_handout_holds_no_key_hint_or_explanation(prototype):
     everything = everything.replace(packed, "")
     key = read_key(prototype, "final")
     secret = (prototype / "keys/secret.txt").read_text(encoding="utf-8").strip()
-    keys = ["SECRET", "31415", "16180", "271828", "rmse", "mae", "np.mean", "forgot-root", "lambda"]
+    keys = ["SECRET", "31415", "6180", "271828", "rmse", "mae", "np.mean", "forgot-root", "lambda"]
     assert all(word in key.text + EVERY_KIND for word in keys) and "north" in opened
     for word in [*keys, secret, *(entry.seed for entry in key.entries.values())]:
         assert word not in everything
@@ -164,7 +164,23 @@ def test_a_corrected_key_regrades_and_keeps_the_instructors_edits(root, say):
     edit(file, 'Wrong("RMSE"', 'Right("RMSE"')
     say("teach .")
     file.unlink()
+    assert "No longer in questions/, so judged as before: bus" in say("teach .")
     assert graded(root, "quiz")["ada"].score == 2
+
+
+def test_points_reach_the_heading_and_no_edit_of_a_prompt_is_lost(root, say):
+    file, source = write_questions(root, BUS), root / "solutions/quiz/quiz.ipynb"
+    say("assign quiz bus")
+    edit(source, "grows most?", "grows most? Think first.")
+    edit(file, "objective=1,", "objective=1, points=3,")
+    say("teach .")
+    notebook = handed_out(root, "quiz")
+    text = cell(notebook, "question-1-question").source
+    assert text.startswith("### Question 1 (3 marks)") and "Think first." in text
+    assert questions_in(each.source for each in notebook.cells)["question-1"].points == 3
+    edit(file, "grows most?", "grows the most?")
+    assert "changed the cell question-1-question in the notebook" in say("teach .", 1)
+    assert "Think first." in source.read_text(encoding="utf-8")
 
 
 def test_an_option_that_students_saw_cannot_change(root, say):
@@ -258,14 +274,33 @@ def test_a_bad_request_is_refused_and_writes_nothing(root, say, command, says):
     assert [each.name for each in (root / "keys").glob("*.json")] == ["final.json"]
 
 
+def test_work_that_was_handed_in_keeps_its_questions(root, say):
+    say("assign week r2-zero")
+    hand_in(root, "week", ada=worked(root, "week", "ada"))
+    before = read_key(root, "week")
+    assert "has been handed in" in say("assign week houses-mae --replace", 2)
+    assert read_key(root, "week") == before
+
+
+@pytest.mark.parametrize("lost", ["question-1-own", "question-1"])
+def test_a_question_that_lost_a_cell_is_not_handed_out(root, say, lost):
+    def delete(notebook):
+        notebook.cells.remove(cell(notebook, lost))
+
+    change(root / "solutions/final/final.ipynb", delete)
+    assert f"Question 1 has lost its cell {lost}," in say("teach .", 1)
+
+
 def test_a_lost_or_newer_key_is_named(root, prototype, say):
     edit(root / "keys/final.json", '{"format": 1', '{"format": 2')
     with pytest.raises(InputError, match="newer version"):
         read_key(root, "final")
     (root / "keys/final.json").unlink()
     assert "keys/final.json is missing" in say("teach .", 1)
+    edit(root / "solutions/final/final.ipynb", "Throughout", "Always")
     say(f"assign final {' '.join(EVERY_ID)} --exam --replace")
-    assert handout(root, "final") == handout(prototype, "final")
+    assert read_key(root, "final").entries == read_key(prototype, "final").entries
+    assert "Always" in handout(root, "final")["final.ipynb"]
 
 
 def test_the_list_has_the_classs_own_and_says_where_they_are_used(root, say):

@@ -88,6 +88,7 @@ def uploaded(name):
 def run_with_the_learners_wheel(notebook, folder):
     with zipfile.ZipFile(learner_wheel.build(folder)) as wheel:
         wheel.extractall(folder / "site")
+    nbformat.write(notebook, folder / "midterm.ipynb")
     proof = "import importlib.util\nassert not importlib.util.find_spec('course_lib.grading')"
     notebook.cells.append(nbformat.v4.new_code_cell(proof))
     only_theirs = os.environ | {"PYTHONPATH": str(folder / "site")}
@@ -115,6 +116,7 @@ def test_the_guide_leads_from_nothing_through_a_term(follow, tmp_path):
     sat = worked(HERE, "midterm", "ada", written="A few errors are huge, so look at those rows.")
     sat = run_with_the_learners_wheel(sat, tmp_path / "laptop")
     assert "<strong>5 of 5</strong> answers are in" in json.dumps(cell(sat, "summary").outputs)
+    assert "leaves out 1 written answer" in json.dumps(cell(sat, "summary").outputs)
     assert 'data-outcome=\\"right' not in json.dumps(sat)
     hand_in(
         "exams.zip",

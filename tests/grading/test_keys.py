@@ -94,6 +94,7 @@ def test_a_worked_solution_is_on_other_numbers_with_another_answer(root, name):
 def test_a_question_with_no_other_numbers_keeps_its_solution(root):
     _, question = assigned(OFFERS["four-taxi-rides"], root, exam=False)
     assert "no other numbers" in question.worked_solution("ada")
+    assert not question.has_worked_solution
     assert "5.05" not in question.worked_solution("ada")
 
 
@@ -101,6 +102,12 @@ def test_in_an_exam_each_letter_is_right_for_about_as_many_students(root):
     ours, _ = assigned(OFFERS["why-not-accuracy"], root, exam=True)
     letters = Counter(ours.model_answer(str(student)) for student in range(800))
     assert len(letters) == 4 and all(160 < times < 240 for times in letters.values())
+
+
+def test_a_drill_sets_the_whole_class_one_task(root):
+    ours, _ = assigned(OFFERS["drill-average-miss"], root, exam=True)
+    assert len({ours.met_by(each).answer.metric for each in STUDENTS}) == 1
+    assert len(ours.variants) > 60
 
 
 def test_an_exam_shows_numbers_without_putting_them_in_variables(root):
@@ -182,6 +189,7 @@ TWO = 'Right("up", "yes"), Wrong("down", "no")'
         (f'{GOOD}, answer=Function("my mae", "return 1", metric="mae")', "cannot be the name"),
         (f'{GOOD}, answer=Written("So.", ["Says so"])', "gives each line its marks"),
         (f'{GOOD}, answer=Number("1"), picture=Picture(list, "A plot")', "return its figure"),
+        (f'{GOOD}, answer=Number("n - 3"), given={{"n": 1151}}', "Add exact=True"),
         (f"{GOOD}, answer=4.5", "its answer is a float"),
         (f"{GOOD}, answer=Number(4.5)", 'a formula goes in quotes, such as "4.5"'),
         (f'{GOOD}, answer=Number("size")', "needs size, and a formula knows only np"),

@@ -1,6 +1,7 @@
 """The source notebook of an assignment that `course assign` makes, and its corrections."""
 
 import copy
+from collections.abc import Collection
 from pathlib import Path
 
 import nbformat
@@ -12,17 +13,22 @@ from course_lib.checkpoints.notebook_format import (
     SUMMARY,
     SUMMARY_HEADING,
     SetUp,
+    answer_cell_id,
     check_line,
     ids_checked_in,
+    own_cell_id,
     packed_in,
     packed_line,
+    text_cell_id,
     with_packed,
+    with_points,
 )
 from course_lib.checkpoints.packed import holds, pack
+from course_lib.errors import InputError
 from course_lib.grading.classroom.files import write_text
-from course_lib.grading.handouts.converting import read_source
-from course_lib.grading.keys.key import Key, key_of
+from course_lib.grading.keys.key import Key
 from course_lib.grading.rebuilding.matching import grade_id
+from course_lib.questions.assigned import Assigned
 from course_lib.questions.kinds import Written
 from course_lib.text.markup import escaped, paragraphs
 
@@ -37,7 +43,7 @@ from course_lib import Checkpoint
 
 
 def source_notebook(key: Key) -> NotebookNode:
-    checked = [name for name, each in key.questions.items() if not isinstance(each.answer, Written)]
+    checked = {k: q.points for k, q in key.questions.items() if not isinstance(q.answer, Written)}
     packed = pack(key.for_students(checked), key.edition, sealed=key.exam)
     set_up = SetUp(key.name, key.exam, assigned=True)
     cells = [
@@ -63,44 +69,67 @@ def _opening(key: Key) -> str:
     )
 
 
-def bring_up_to_date(root: Path, path: Path) -> None:
-    """Take corrections to the class's own questions into an assigned notebook and its key."""
-    notebook = read_source(path)
-    if old := key_of(root, (cell.source for cell in notebook.cells)):
-        new = old.corrected()
-        # The key goes last, so that a run that is stopped is done again.
-        if (changed := _corrected(notebook, old, new)) != notebook:
-            write_text(path, f"{nbformat.v4.writes(changed)}\n")
-        if new != old:
-            write_text(new.path, new.text)
+def bring_up_to_date(path: Path, notebook: NotebookNode, old: Key) -> bool:
+    """Take any corrections into a notebook and its key. Returns whether there were some."""
+    new = old.corrected()
+    corrected = _corrected(notebook, old, new)
+    # The key goes last, so that a run that is stopped is done again.
+    if corrected != notebook:
+        write_text(path, f"{nbformat.v4.writes(corrected)}\n")
+    if new != old:
+        write_text(new.path, new.text)
+    return bool(corrected != notebook or new != old)
 
 
 def _corrected(notebook: NotebookNode, old: Key, new: Key) -> NotebookNode:
     """Only what differs between the two keys changes, so the instructor's other edits stay."""
     result = copy.deepcopy(notebook)
+    cells = {grade_id(cell): cell for cell in result.cells if grade_id(cell)}
+    for question in old.questions.values():
+        _check_is_whole(question, cells.keys())
     if old.differences(new):
         before, after = ({grade_id(c): c for c in source_notebook(k).cells} for k in (old, new))
-        for cell in result.cells:
-            name = grade_id(cell)
-            if name in before and name in after and name and not packed_in([cell.source]):
-                _take_changes(cell, before[name], after[name])
-    code = [cell for cell in result.cells if cell.cell_type == "code"]
+        for name in cells.keys() & before.keys() & after.keys():
+            if not packed_in([cells[name].source]):
+                _take_changes(cells[name], before[name], after[name])
+    points = {name: cell.metadata.nbgrader.get("points", 0) for name, cell in cells.items()}
+    for name in new.entries.keys() & points.keys():
+        if text := cells.get(text_cell_id(name)):
+            text.source = with_points(text.source, points[name])
     # A question whose cells were deleted is no longer handed out.
-    data = new.for_students(name for cell in code for name in ids_checked_in(cell.source))
-    for cell in code:
+    checked = {name: points[k] for k, cell in cells.items() for name in ids_checked_in(cell.source)}
+    data = new.for_students(checked)
+    for cell in result.cells:
         if (packed := packed_in([cell.source])) and not holds(packed, data):
             cell.source = with_packed(cell.source, pack(data, new.edition, sealed=new.exam))
     return result
 
 
+def _check_is_whole(question: Assigned, present: Collection[str]) -> None:
+    needed = [answer_cell_id(question.id), question.id]
+    needed += [own_cell_id(question.id)] * question.personal
+    lacking = [name for name in needed if name not in present]
+    if 0 < len(lacking) < len(needed) and not isinstance(question.answer, Written):
+        raise InputError(
+            f"Question {question.number} has lost its cell {lacking[0]}, and cannot be answered or "
+            "marked without it. Put that back, or delete the question's other cells too."
+        )
+
+
 def _take_changes(cell: NotebookNode, before: NotebookNode, after: NotebookNode) -> None:
-    for own, old, new in (
-        (cell, before, after),
+    own, old, new = (with_points(each.source, 1) for each in (cell, before, after))
+    if old != new and own not in (old, new):
+        raise InputError(
+            f"You have changed the cell {grade_id(cell)} in the notebook, and its question in "
+            "questions/ too. Undo one of the two, or make them say the same."
+        )
+    for mine, was, now in (
+        (cell, {**before, "source": old}, {**after, "source": new}),
         (cell.metadata, before.metadata, after.metadata),
         (cell.metadata.nbgrader, before.metadata.nbgrader, after.metadata.nbgrader),
     ):
-        for part in {*old, *new} - {"metadata", "nbgrader"}:
-            if part not in new:
-                own.pop(part, None)
-            elif old.get(part) != new[part]:
-                own[part] = new[part]
+        for part in {*was, *now} - {"metadata", "nbgrader"}:
+            if part not in now:
+                mine.pop(part, None)
+            elif was.get(part) != now[part]:
+                mine[part] = now[part]

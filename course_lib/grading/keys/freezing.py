@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -106,7 +107,7 @@ def _naming_faults(offer: Offer) -> Iterator[None]:
 
 
 def _problems(offer: Offer, seed: str) -> list[Question]:
-    """Distinct ones, which one answer cell fits."""
+    """Distinct ones that set the same task, so that one answer cell fits them all."""
 
     def drawn(count: int) -> list[Question]:
         return [with_plain_numbers(offer.problem(f"{seed}/{place}")) for place in range(count)]
@@ -120,11 +121,17 @@ def _problems(offer: Offer, seed: str) -> list[Question]:
         if any(repr(a.given) != repr(b.given) for a, b in zip(problems, again, strict=False)):
             raise InputError("draw gives other numbers each time. Use only the Draw that it gets")
         vet_problems(problems)
-    by_cell: dict[object, dict[str, Question]] = defaultdict(dict)
+    by_task: dict[object, dict[str, Question]] = defaultdict(dict)
     for each in problems:
-        cell = (*_shown(offer, each), each.answer.blank_code(""), bool(each.shared_options()))
-        by_cell[cell].setdefault(json.dumps(_with_key(each)), each)
-    return list(max(by_cell.values(), key=len).values())
+        by_task[_task(offer, each)].setdefault(json.dumps(_with_key(each)), each)
+    return list(max(by_task.values(), key=len).values())
+
+
+def _task(offer: Offer, problem: Question) -> object:
+    """One drill may ask for RMSE or for MSE, which its hints tell apart. A class gets one."""
+    has_options = bool(problem.shared_options())
+    method = "" if has_options else re.sub(r"[\d.,−-]", "", str(problem.hints))
+    return *_shown(offer, problem), problem.answer.blank_code(""), has_options, method
 
 
 def _shown(offer: Offer, problem: Question) -> list[str]:

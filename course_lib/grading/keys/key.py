@@ -16,6 +16,7 @@ from course_lib.grading.keys.freezing import Frozen, frozen
 from course_lib.grading.keys.own_questions import OwnQuestions, files_digest
 from course_lib.questions.assigned import Assigned
 from course_lib.questions.question import Question
+from course_lib.text.lists import listed
 
 FOLDER = "keys"
 FORMAT_VERSION = 1
@@ -71,13 +72,26 @@ class Key:
         words += ["--lesson", ",".join(map(str, lessons))] * bool(lessons)
         return " ".join([*words, *["--count", str(count)] * bool(count), *["--exam"] * self.exam])
 
-    def for_students(self, asked: Iterable[str]) -> dict[str, Any]:
-        """A picture is in its question's cell already."""
-        entries = {name: self.entries[name] for name in asked if name in self.entries}
-        return {
-            name: {k: v for k, v in (entry.sealed or entry.keyed).items() if k != "picture"}
-            for name, entry in entries.items()
-        }
+    def for_students(self, points: Mapping[str, float]) -> dict[str, Any]:
+        """The questions that have these points. A picture is in its question's cell already."""
+        handed = {}
+        for name in filter(points.__contains__, self.entries):
+            data = self.entries[name].sealed or self.entries[name].keyed
+            handed[name] = data | {"shared": data["shared"] | {"points": points[name]}}
+            handed[name].pop("picture", None)
+        return handed
+
+    def check_is_current(self) -> None:
+        if changed := self.differences(self.corrected()):
+            raise InputError(
+                f"{changed[0].file} has changed since {self.name} was released, in "
+                f"{listed([each.origin for each in changed], 3)}. Run `course teach .` first."
+            )
+
+    def orphans(self) -> list[str]:
+        """Once it is corrected: the class's own questions that no file has any more."""
+        entries = (each for each in self.entries.values() if each.file)
+        return [e.origin for e in entries if e.read_from != files_digest(self.root, e.file)]
 
     def differences(self, other: "Key") -> list[Frozen]:
         return [
@@ -104,7 +118,7 @@ class Key:
         if new.edition != entry.edition:
             raise InputError(
                 f"{offer.file}, question {offer.id}: its numbers, options or parts are no longer "
-                f"those in {self.name}. Undo that change, and give a changed question a new id. "
+                f"those in {self.name}. Undo that change. For later work, copy it under a new id. "
                 f"If no student has the handout yet, run: {self._command} --replace"
             )
         return new

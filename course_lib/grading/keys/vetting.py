@@ -8,12 +8,13 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 
+from course_lib.checking.any_number import TOLERANCE
 from course_lib.checking.mistakes import MISTAKES, is_own_mistake
 from course_lib.errors import InputError
 from course_lib.metrics import METRICS
@@ -73,6 +74,15 @@ def vet_problems(problems: Sequence[Question]) -> None:
             error.add_note("; ".join(as_code(problem.case().given))[:200])
             raise
     for kind in (each for each in kinds_used if isinstance(each, kinds.Number)):
+        values = [problem.case().evaluate(kind.formula) for problem in problems]
+        is_large_count = all(isinstance(each, Integral) for each in values) and (
+            max(map(abs, values)) * TOLERANCE >= 1
+        )
+        if is_large_count and "exact" not in kind.written_with[1]:
+            raise InputError(
+                "its answer is a large whole number. Add exact=True to Number if every digit "
+                f"matters, or exact=False to accept an answer within {TOLERANCE:.1%}"
+            )
         for slip in kind.slips:
             same = f"np.isclose({slip.formula}, {kind.formula})"
             with np.errstate(all="ignore"):

@@ -98,11 +98,8 @@ def load_assignment(course: CourseDirectory, gradebook: api.Gradebook, name: str
                 f"make, `nbgrader generate_assignment {name} --force`."
             )
     key = key_of(Path(course.root), (c.source for each in templates for c in each.complete.cells))
-    if key and (changed := key.differences(key.corrected())):
-        raise InputError(
-            f"{changed[0].file} has changed since {name} was released, in "
-            f"{listed([each.origin for each in changed], 3)}. Run `course teach .` first."
-        )
+    if key:
+        key.check_is_current()
 
     found = map(Path, find_all_files(str(source), [*course.ignore, "*.ipynb*"]))
     students_own = Autograde(course, config=course.config).exclude_overwriting.get(name, ())
