@@ -1,5 +1,6 @@
 """Where the lessons and checkpoints are: inside an installed wheel, or beside the package."""
 
+import json
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -8,6 +9,16 @@ ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.par
 NOTEBOOKS = ROOT / "notebooks"
 EXERCISES = ROOT / "exercises"
 SOLUTIONS = ROOT / "solutions"
+
+
+def lesson_prose() -> list[str]:
+    """The Markdown cells of the lessons, the glossary and the cheat sheet."""
+    return [
+        "".join(cell["source"])
+        for path in NOTEBOOKS.glob("*.ipynb")
+        for cell in json.loads(path.read_bytes())["cells"]
+        if cell["cell_type"] == "markdown"
+    ]
 
 
 def version() -> str:

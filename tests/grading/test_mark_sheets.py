@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import ExifTags, Image
 
 from course_lib.grading.lms.person import Person
-from course_lib.grading.marksheets.anonymity import anonymous
+from course_lib.grading.marksheets.anonymity import Anonymiser
 from course_lib.grading.marksheets.excerpts import Excerpt
 from course_lib.grading.marksheets.sharing import share, share_as_before
 from tests.grading.marker import OpenWorkbook, fill, workbooks
@@ -180,8 +180,22 @@ def test_the_command_takes_every_kind_back(made, tmp_path):
 )
 def test_names_go_and_the_answer_stays(text, expected):
     mae = Person("s77", "Mae", "O'Neil", lms_user_id="101", other_names=("Zoë Will So",))
-    (result,) = anonymous([Excerpt("markdown", text)], [mae], {"mae"})
+    (result,) = Anonymiser([], {"mae"}).anonymous([Excerpt("markdown", text)], [mae])
     assert result.content == (expected or text.replace(r"\mo", r"\[student]"))
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "expected"),
+    [
+        (Person("k1", "Min-jun", "Kim"), "Minjun says. min-jun", "[student] says. [student]"),
+        (Person("will"), "It will grow. Will", "It will grow. [student]"),
+        (Person("p2", "Ann", "Price"), "The price rose. Price", "The price rose. [student]"),
+        (Person("p2"), "With jose singh, on Singh's law", "With [student], on Singh's law"),
+    ],
+)
+def test_a_common_word_stays_and_a_partners_name_goes(author, text, expected):
+    anonymiser = Anonymiser([author, Person("j3", "José", "Singh")], ())
+    assert anonymiser.anonymous([Excerpt("markdown", text)], [author])[0].content == expected
 
 
 def test_a_photograph_loses_its_properties_and_stays_upright():
@@ -189,7 +203,7 @@ def test_a_photograph_loses_its_properties_and_stays_upright():
     exif[ExifTags.Base.Artist], exif[ExifTags.Base.Orientation] = "Imogen Varga", 6
     Image.new("RGB", (120, 40)).save(data := io.BytesIO(), "jpeg", exif=exif, comment="Varga")
     url = f"data:image/jpeg;base64,{base64.b64encode(data.getvalue()).decode()}"
-    (result,) = anonymous([Excerpt("picture", url)], [], ())
+    (result,) = Anonymiser([], ()).anonymous([Excerpt("picture", url)], [])
     saved = base64.b64decode(result.content.partition(",")[2])
     assert b"Varga" not in saved
     assert Image.open(io.BytesIO(saved)).size == (40, 120)

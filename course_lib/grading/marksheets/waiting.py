@@ -22,7 +22,7 @@ from course_lib.grading.classroom.result_table import StoredResult
 from course_lib.grading.classroom.results import CellResult, StudentResult, scores_of
 from course_lib.grading.lms.entries import is_work
 from course_lib.grading.lms.person import Person
-from course_lib.grading.marksheets.anonymity import anonymous, typed_id_in, words_in
+from course_lib.grading.marksheets.anonymity import Anonymiser, typed_id_in, words_in
 from course_lib.grading.marksheets.excerpts import (
     Excerpt,
     answer_cells_before,
@@ -87,10 +87,11 @@ class ClassAnswers:
                 same = found.setdefault(answer.likeness, answer)
                 key = answer.question.key
                 same.students[student.student_id] = self.version(student.student_id, key)
+        anonymiser = Anonymiser(self.record.roster.people.values(), reader.vocabulary)
         for answer in found.values():
             authors = [clue for student in answer.students for clue in reader.clues_to(student)]
-            answer.excerpts = anonymous(answer.excerpts, authors, reader.vocabulary)
-            answer.context = anonymous(answer.context, authors, reader.vocabulary)
+            answer.excerpts = anonymiser.anonymous(answer.excerpts, authors)
+            answer.context = anonymiser.anonymous(answer.context, authors)
         order = {key: self.questions.in_order(key) for key in self.record.sheet.cells}
         return sorted(found.values(), key=lambda answer: order[answer.question.key])
 
