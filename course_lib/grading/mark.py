@@ -18,6 +18,7 @@ from course_lib.grading.marksheets.entering import MarkEntry
 from course_lib.grading.marksheets.issuing import Issuer, MarkerList, numbered
 from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, RowPlace, read_back
 from course_lib.grading.marksheets.register import FORMGRADER, Register, read_register
+from course_lib.grading.marksheets.rescaling import enter_rescaled, marks_to_rescale
 from course_lib.grading.marksheets.summaries import SheetsRead, SheetsWritten, markers_table
 from course_lib.grading.marksheets.waiting import ClassAnswers
 from course_lib.grading.reporting.places import free_stem, grades_folder
@@ -29,10 +30,13 @@ MOST_MARKERS = 200
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def write_sheets(root: Path, assignment: str, markers: str | None = None) -> SheetsWritten:
+def write_sheets(
+    root: Path, assignment: str, markers: str | None = None, rescale: bool = False
+) -> SheetsWritten:
     """`markers` is their number, or their names with commas between."""
     chosen = None if markers is None else _markers(markers)
     with _opened(root, assignment) as (now, register):
+        now, rescaled = _rescale(now) if rescale else (now, [])
         if not any(student.notebooks for student in now.results.students):
             raise InputError(
                 f"No work for {now.record.name} has a current result. "
@@ -42,8 +46,8 @@ def write_sheets(root: Path, assignment: str, markers: str | None = None) -> She
         issue = issuer.write(chosen)
         questions = {a.question.key: a.question for book in issue.written for a in book.answers}
         notes = [question.note for question in questions.values() if question.note]
-        notes += _notes_on_old_rubrics(issuer.entry)
-        results = _refresh(now, register)[0] if issue.copied else now.results
+        notes += [*rescaled, *_notes_on_old_rubrics(issuer.entry), *_offers_to_rescale(now)]
+        results = _refresh(now, register)[0] if issue.copied or rescale else now.results
         return SheetsWritten(issue, results, notes)
 
 
@@ -53,28 +57,33 @@ def read_sheets(
     files: Sequence[Path],
     overrule: bool = False,
     old_rubric: bool = False,
+    rescale: bool = False,
 ) -> SheetsRead:
     """A folder stands for the workbooks in it."""
     paths = _workbooks_among(files)
     with _opened(root, assignment) as (now, register):
-        entry = MarkEntry(now, register, overrule, old_rubric)
         books: dict[str, ReturnedBook] = {}
+        unusable = []
         for path in paths:
             try:
                 book = read_back(path, register)
                 books.setdefault(book.digest, book)
             except InputError as error:
-                entry.intake.refusals.append(Refusal(RowPlace(str(path)), str(error)))
+                unusable.append(Refusal(RowPlace(str(path)), str(error)))
         if not books:
-            raise InputError(" ".join(f"{file}: {cause}" for file, cause in entry.intake.refusals))
+            raise InputError("\n".join(f"{file}: {cause}" for file, cause in unusable))
+        now, rescaled = _rescale(now) if rescale else (now, [])
+        entry = MarkEntry(now, register, overrule, old_rubric, rescale)
         intake = entry.take(list(books.values()))
+        intake.refusals += unusable
+        intake.notes += rescaled
         register.save()
         entry.recorder.commit()
 
         given: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for student, key in _marked_cells(entry):
             for mark in entry.authors(student, key):
-                given[now.questions.find(key).title][mark.marker].append(mark.score)
+                given[now.questions.find(key).title][mark.marker].append(entry.worth(mark))
         results, written = _refresh(now, register)
         return SheetsRead(intake, results, given, written)
 
@@ -89,6 +98,22 @@ def _opened(root: Path, assignment: str) -> Iterator[tuple[ClassAnswers, Registe
             record = ClassRecord(course, gradebook, name)
             record.notice_submitted()
             yield ClassAnswers(record), register
+
+
+def _rescale(now: ClassAnswers) -> tuple[ClassAnswers, list[str]]:
+    """The answers as they are afterwards, and a note on what was done."""
+    marks = list(marks_to_rescale(now))
+    enter_rescaled(now, marks)
+    return ClassAnswers(now.record), [f"Rescaled {count(len(marks), 'earlier mark')}."]
+
+
+def _offers_to_rescale(now: ClassAnswers) -> list[str]:
+    students = Counter(now.questions.find(mark.key).title for mark in marks_to_rescale(now))
+    return [
+        f"The points of {title} changed after it was marked for {count(number, 'student')}. To "
+        f"keep those marks in proportion, run: course mark {shlex.quote(now.record.name)} --rescale"
+        for title, number in students.items()
+    ]
 
 
 def _refresh(now: ClassAnswers, register: Register) -> tuple[ClassResults, list[Path]]:
@@ -114,7 +139,8 @@ def _notes_on_old_rubrics(entry: MarkEntry) -> list[str]:
     earlier: Counter[str] = Counter()
     for student, key in _marked_cells(entry):
         question = entry.now.questions.find(key)
-        columns = (entry.register.columns_of(mark.code) for mark in entry.authors(student, key))
+        given = (entry.register.columns_of(mark.code) for mark in entry.authors(student, key))
+        columns = (each for each in given if each.points == question.columns.points)
         earlier[question.title] += not all(map(question.columns.agrees_with, columns))
     return [
         f"{title} keeps {count(number, 'mark')} from before its rubric changed."

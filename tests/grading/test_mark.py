@@ -35,8 +35,8 @@ class MarkedTerm(Term):
             cell.source = f"It adds up.\n{mark_scheme(rubric)}" if rubric else cell.source
             cell.metadata.nbgrader.points = 6 if points is None else points
 
-    def write(self, markers=None):
-        return write_sheets(self.root, "ps1", markers)
+    def write(self, markers=None, **options):
+        return write_sheets(self.root, "ps1", markers, **options)
 
     def read(self, *files, **options):
         return read_sheets(self.root, "ps1", files, **options)
@@ -69,9 +69,17 @@ def empty(tmp_path, tmp_path_factory):
     return MarkedTerm(tmp_path, tmp_path_factory.getbasetemp())
 
 
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    term = MarkedTerm(tmp_path_factory.mktemp("graded"), tmp_path_factory.getbasetemp())
+    term.hand(**ANSWERS)
+    return term
+
+
 @pytest.fixture
-def term(empty):
-    empty.hand(**ANSWERS)
+def term(empty, graded):
+    shutil.copytree(graded.root, empty.root, dirs_exist_ok=True)
+    empty.serial = graded.serial
     return empty
 
 
@@ -229,13 +237,33 @@ def test_reading_again_changes_nothing_and_a_marker_corrects_their_own_mark(term
     assert {marker for _, marker, _ in term.log()} == {"Ana"}
 
 
-def test_two_copies_that_disagree_are_both_refused(term):
+def test_two_copies_that_disagree_are_both_refused_and_the_chosen_one_stays(term):
     book = marked(term, ada=1, bob=2)
     one = book.save(term.inbox / "one.xlsx")
     book.row("First").give(5)
     done = term.read(one, book.save(term.inbox / "other.xlsx"))
     assert ["other.xlsx" in causes(done)[0], "one.xlsx" in causes(done)[1]] == [True, True]
     assert term.marks() == {"bob": 2}
+    term.read(one)
+    assert term.read(term.inbox).complete
+    assert term.marks() == {"ada": 1, "bob": 2}
+
+
+@pytest.mark.parametrize("is_half_read_alone", [True, False])
+def test_a_folder_may_hold_half_and_then_all_and_then_a_correction(term, is_half_read_alone):
+    book = marked(term, ada=1)
+    book.save(term.inbox / "1 half.xlsx")
+    if is_half_read_alone:
+        term.read(term.inbox)
+    book.sign("Ana")
+    book.row("Second").give(2)
+    book.save(term.inbox / "2 all.xlsx")
+    term.read(term.inbox)
+    book.row("First").give(4)
+    book.save(term.inbox / "3 corrected.xlsx")
+    assert term.read(term.inbox).complete
+    assert term.marks() == {"ada": 4, "bob": 2}
+    assert term.log() == [("ada", "Ana", 1), ("ada", "Ana", 4), ("bob", "Ana", 2)]
 
 
 @pytest.mark.parametrize("first_name", ["Ana", "Marker 1"])
@@ -303,7 +331,11 @@ def test_a_mark_belongs_to_the_answer_that_was_marked(empty):
     (cause,) = causes(empty.read(path))
     assert "for 1 of the 2 students with this answer, the answer has changed" in cause
     assert empty.marks() == {"ada": 6, "cy": 6}
-    assert [row.answer for row in empty.opened().rows] == ["Better."]
+    book = empty.opened()
+    assert [row.answer for row in book.rows] == ["Better."]
+    empty.read(fill(book.path, lambda _: 0.5))
+    assert empty.read(path).complete
+    assert empty.marks()["bob"] == 3
 
     empty.hand(ada="Worse.")
     assert "ada" not in empty.marks()
@@ -342,6 +374,33 @@ def test_changed_points_need_new_sheets(term):
     (cause,) = causes(term.read(path, overrule=True, old_rubric=True))
     assert "had 6 marks, and now has 3" in cause
     assert term.marks() == {}
+
+
+def test_marks_can_follow_new_points_in_proportion(term):
+    book = marked(term, ada=3, bob=1)
+    book.row("First")["Comment"].value = "Half."
+    term.read(book.save())
+    term.mark("bob", 6)
+    book.row("Third").give(2)
+    term.change(points=9)
+    term.quick()
+    assert "was marked for 2 students" in str(term.write())
+    assert "Rescaled 2 earlier marks" in str(term.write(rescale=True))
+    assert "Rescaled 0" in str(term.write(rescale=True))
+    assert (term.marks(), term.comment("ada")) == ({"ada": 4.5, "bob": 9}, "Half.")
+
+    book.row("First").give(4)
+    assert term.read(book.save(), rescale=True).complete
+    assert term.marks() == {"ada": 6, "bob": 9, "cy": 3}
+    assert term.read(book.path).complete
+
+
+def test_a_mark_for_an_earlier_answer_is_not_rescaled(term):
+    term.read(fill(term.opened().path))
+    term.change(points=3)
+    term.hand(ada="Another reason.")
+    term.write(rescale=True)
+    assert term.marks() == {"bob": 3, "cy": 3}
 
 
 def test_a_changed_rubric_is_refused_unless_the_instructor_accepts_the_old_one(term):

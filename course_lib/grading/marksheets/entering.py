@@ -5,11 +5,11 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from course_lib.grading.classroom.gradebook import Recorder
-from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, TypedRow
+from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, RowPlace, TypedRow
 from course_lib.grading.marksheets.register import FORMGRADER, Register, SheetMark
+from course_lib.grading.marksheets.rescaling import rescaled
 from course_lib.grading.marksheets.waiting import ClassAnswers
 from course_lib.text.lists import listed
 from course_lib.text.numbers import count, marks
@@ -20,8 +20,8 @@ class Intake:
     """What reading some workbooks did."""
 
     entered: list[TypedRow] = field(default_factory=list)
-    # Those of them that replaced a mark, each with that mark.
-    replaced: list[tuple[TypedRow, float]] = field(default_factory=list)
+    # Those of them that replaced a mark, each with that mark and the new one.
+    replaced: list[tuple[RowPlace, float, float]] = field(default_factory=list)
     # Rows that were taken before.
     unchanged: int = 0
     refusals: list[Refusal] = field(default_factory=list)
@@ -35,11 +35,13 @@ class MarkEntry:
         register: Register,
         overrule: bool = False,
         old_rubric: bool = False,
+        rescale: bool = False,
     ) -> None:
         self.now, self.register = now, register
-        self.overrule, self.old_rubric = overrule, old_rubric
+        self.overrule, self.old_rubric, self.rescale = overrule, old_rubric, rescale
         self.recorder, self.intake = Recorder(now.record), Intake()
         self.name = shlex.quote(now.record.name)
+        self._new_sheets = f"For new sheets, run: course mark {self.name}"
         # By student and cell: what was entered here, and so is not in `now`.
         self.scores: dict[tuple[str, str], float] = {}
         self._dropped: Counter[str] = Counter()
@@ -47,35 +49,41 @@ class MarkEntry:
 
     def take(self, books: Sequence[ReturnedBook]) -> Intake:
         """The caller commits."""
+        self.register.add_files(book.digest for book in books)
         for book in books:
-            if book.digest not in self.register.files:
-                self.register.files.append(book.digest)
             # A blank one may only have been in the same folder, while its marker works on a copy.
             for code in (*(row.code for row in book.rows), *(code for code, _ in book.refusals)):
                 self.register.books[self.register.rows[code].book].state = "returned"
             self.intake.notes += book.notes
             self.intake.refusals += [each for code, each in book.refusals if self._counts(code)]
-        rows = [row for book in books for row in self._signed(book) if self._counts(row.code)]
+        rows = self._signed([row for book in books for row in book.rows])
+        rows = [row for row in rows if self._counts(row.code)]
         rows = self._agreeing(rows, {row: [(row.file, row.code)] for row in rows})
         students = {row: self._students_for(row) for row in rows}
         # Of two files that are both to overrule, neither is the later.
         everyone = {row: list(self.register.rows[row.code].students) for row in rows}
         concerned = everyone if self.overrule else students
         cells = {row: [(student, self._key(row)) for student in concerned[row]] for row in rows}
-        for row in self._agreeing(rows, cells):
-            if students[row]:
-                self.enter(row, students[row])
+        new = [row for row in self._agreeing(rows, cells) if students[row]]
+        # Two versions of a workbook repeat most of their rows.
+        distinct = {(row.code, row.marker, row.parts, row.comment): row for row in new}
+        self.intake.unchanged += len(new) - len(distinct)
+        for row in distinct.values():
+            self.enter(row, students[row])
 
         for name, number in self._dropped.items():
             self.intake.notes.append(f"Left out {count(number, 'row')}: {name} has no marks now.")
         if self._kept:
-            self.intake.notes.append(
-                f"For {count(self._kept, 'row')}, a later mark than the file's was kept."
-            )
+            self.intake.notes.append(f"Kept a newer mark for {count(self._kept, 'row')}.")
         return self.intake
 
-    def _key(self, row: TypedRow) -> str:
+    def _key(self, row: TypedRow | SheetMark) -> str:
         return self.register.rows[row.code].key
+
+    def worth(self, row: TypedRow | SheetMark) -> float:
+        """Its score, out of the points that the question has now."""
+        points = self.now.record.sheet.cells[self._key(row)].max_score
+        return rescaled(row.score, self.register.columns_of(row.code).points, points)
 
     def _refuse(self, row: TypedRow, cause: str) -> None:
         self.intake.refusals.append(Refusal(row.place, cause))
@@ -88,27 +96,36 @@ class MarkEntry:
             self._dropped[key.partition("/")[2]] += 1
         return bool(cell and cell.max_score)
 
-    def _signed(self, returned: ReturnedBook) -> list[TypedRow]:
+    def _signed(self, rows: list[TypedRow]) -> list[TypedRow]:
         """A marker may return a workbook as "Marker 1", and type their name in it later.
 
         A file that also changes those marks may be a second person's copy, and is taken for one.
         """
-        place, rows = self.register.files.index(returned.digest), []
-        for name, found in groupby(sorted(returned.rows, key=self._book), self._book):
-            book, own = self.register.books[name], list(found)
-            if not book.is_named and not book.signed_as and own[0].marker != book.marker:
-                unsigned = [
-                    (row, given[-1])
-                    for row in own
-                    for student in self.register.rows[row.code].students
-                    if (given := self._marks_by(row._replace(marker=book.marker), student))
-                ]
-                if unsigned and all(_says_the_same(row, mark) for row, mark in unsigned):
-                    self.register.sign(name, own[0].marker, place)
-            if own[0].marker == book.marker and place < book.signed_in:
-                own = [row._replace(marker=book.signed_as) for row in own]
-            rows += own
-        return rows
+        books, order = self.register.books, self.register.files
+        unsigned: dict[str, TypedRow | SheetMark] = {}
+        copies: dict[tuple[str, str], list[TypedRow]] = defaultdict(list)
+        for row in rows:
+            if row.marker != books[self._book(row)].marker:
+                copies[self._book(row), row.file].append(row)
+            else:
+                unsigned[row.code] = row
+        for (name, file), own in copies.items():
+            book, same = books[name], []
+            for row in () if book.is_named or book.signed_as else own:
+                numbered = row._replace(marker=book.marker)
+                students = self.register.rows[row.code].students
+                given = [m for student in students for m in self._marks_by(numbered, student)[-1:]]
+                if earlier := given[0] if given else unsigned.get(row.code):
+                    same.append(_says_the_same(row, earlier))
+            if same and all(same):
+                self.register.sign(name, own[0].marker, order[file])
+
+        def named(row: TypedRow) -> TypedRow:
+            book = books[self._book(row)]
+            is_theirs = row.marker == book.marker and order[row.file] <= book.signed_in
+            return row._replace(marker=book.signed_as) if is_theirs else row
+
+        return list(map(named, rows))
 
     def _book(self, row: TypedRow) -> str:
         return self.register.rows[row.code].book
@@ -124,13 +141,15 @@ class MarkEntry:
         rivals: dict[tuple[str, str], dict[float, TypedRow]] = defaultdict(dict)
         for row in rows:
             for subject in subjects[row]:
-                rivals[subject].setdefault(row.score, row)
+                rivals[subject].setdefault(self.worth(row), row)
         agreeing = []
         for row in rows:
-            others = (o for s in subjects[row] for o in rivals[s].values() if o.score != row.score)
+            own = self.worth(row)
+            others = (o for s in subjects[row] for score, o in rivals[s].items() if score != own)
             if other := next(others, None):
-                cause = f"{other.place} gives the same answer {marks(other.score)}"
-                self._refuse(row, f"it gives {marks(row.score)}, but {cause}")
+                cause = f"{other.place} gives the same answer {marks(self.worth(other))}"
+                advice = "Correct one of them, or read only the right file"
+                self._refuse(row, f"it gives {marks(own)}, but {cause}. {advice}")
             else:
                 agreeing.append(row)
         return agreeing
@@ -138,15 +157,18 @@ class MarkEntry:
     def _students_for(self, row: TypedRow) -> list[str]:
         """Those for whom the row is new, and whose answer is still the one that it shows."""
         issued, students = self.register.rows[row.code], []
-        repeats = [student for student in issued.students if self._is_repeat(row, student)]
         obstacles: Counter[str] = Counter()
+        has_newer_mark = False
         for student in issued.students:
             obstacle = self._changed_question(row) or self._changed_answer(row, student)
             score = self._score(student, issued.key)
-            is_settled = score is not None and (not self.overrule or _is_equal(score, row.score))
-            if student in repeats and (obstacle or is_settled):
-                continue
-            if obstacle:
+            differs = score is not None and not _is_equal(score, self.worth(row))
+            is_settled = score is not None and not (self.overrule and differs)
+            # What the row could not give, the student has since got elsewhere.
+            is_replaced = obstacle and is_settled and not self._marks_by(row, student)
+            if is_replaced or (self._is_repeat(row, student) and (obstacle or is_settled)):
+                has_newer_mark |= differs
+            elif obstacle:
                 obstacles[obstacle] += 1
             else:
                 students.append(student)
@@ -154,31 +176,30 @@ class MarkEntry:
             among = f"for {number} of the {len(issued.students)} students with this answer, "
             self._refuse(row, among * (number < len(issued.students)) + obstacle)
         if not (students or obstacles):
-            scores = (self._score(student, issued.key) for student in repeats)
-            self._kept += any(s is not None and not _is_equal(s, row.score) for s in scores)
+            self._kept += has_newer_mark
             self.intake.unchanged += 1
         return students
 
     def _is_repeat(self, row: TypedRow, student: str) -> bool:
         """Whether the marker said this last time, or has said something else in a later file."""
         own = self._marks_by(row, student)
-        order = self.register.files.index
+        order = self.register.files
         return bool(own) and (
-            _says_the_same(row, own[-1]) or order(row.file) <= order(own[-1].file)
+            _says_the_same(row, own[-1]) or order[row.file] <= order[own[-1].file]
         )
 
     def _changed_question(self, row: TypedRow) -> str:
         was = self.register.columns_of(row.code)
         now = self.now.questions.find(self._key(row)).columns
-        if was.points != now.points:
+        if was.points != now.points and not self.rescale:
             return (
                 f"the question had {count(was.points, 'mark')}, and now has {marks(now.points)}. "
-                f"For new sheets, run: course mark {self.name}"
+                f"To take the marks in proportion, add --rescale. {self._new_sheets}"
             )
-        if not (self.old_rubric or was.agrees_with(now)):
+        if was.points == now.points and not (self.old_rubric or was.agrees_with(now)):
             return (
                 "the rubric has changed. To take the marks as they are, add --old-rubric. "
-                f"For new sheets, run: course mark {self.name}"
+                + self._new_sheets
             )
         return ""
 
@@ -190,7 +211,7 @@ class MarkEntry:
         if not cell:
             return "the work no longer counts"
         if not issued.students[student].is_still(self.now.version(student, issued.key)):
-            return "the answer has changed since the sheet was written"
+            return f"the answer has changed since the sheet was written. {self._new_sheets}"
         if cell.score is not None and not cell.marked_by_hand:
             return "the answer has an automatic mark now"
         return ""
@@ -206,27 +227,25 @@ class MarkEntry:
             for mark in self.register.marks[student, key]
             if self.register.rows[mark.code].students[student].is_still(version)
         }
-        return [m for m in latest.values() if score is not None and _is_equal(m.score, score)]
+        return [m for m in latest.values() if score is not None and _is_equal(self.worth(m), score)]
 
     def enter(self, row: TypedRow, students: Iterable[str]) -> None:
         """For all of them or for none, since identical answers should get the same mark."""
-        key = self._key(row)
+        key, new = self._key(row), self.worth(row)
         scores = {student: self._score(student, key) for student in students}
-        differing = {
-            s: n for s, n in scores.items() if n is not None and not _is_equal(n, row.score)
-        }
+        differing = {s: n for s, n in scores.items() if n is not None and not _is_equal(n, new)}
         for student, score in () if self.overrule else differing.items():
             authors = self.authors(student, key)
             others = [m.marker for m in authors if (m.code, m.marker) != (row.code, row.marker)]
             if others or not authors:
                 where = f"from {listed(others)}" if set(others) - {FORMGRADER} else "in Formgrader"
-                cause = f"it gives {marks(row.score)}, but {student} has {marks(score)} {where}"
+                cause = f"it gives {marks(new)}, but {student} has {marks(score)} {where}"
                 return self._refuse(row, f"{cause}. To replace that mark, add --overrule")
         for student, was in scores.items():
             self._enter_for(student, row, was_agreed=was is not None and student not in differing)
         self.intake.entered.append(row)
         if differing:
-            self.intake.replaced.append((row, next(iter(differing.values()))))
+            self.intake.replaced.append((row.place, next(iter(differing.values())), new))
         return None
 
     def _enter_for(self, student: str, row: TypedRow, was_agreed: bool) -> None:
@@ -240,14 +259,14 @@ class MarkEntry:
         # The comment on a mark that is replaced goes with it. Anyone else's stays.
         own = self._marks_by(row, student)
         outdated = [each.comment for each in (*own[-1:], *(() if was_agreed else authors))]
-        self.recorder.give_mark(student, key, row.score)
+        self.recorder.give_mark(student, key, self.worth(row))
         if comment_key := self.now.questions.find(key).comment_key:
             self.recorder.change_comment(student, comment_key, outdated, row.comment)
         self.register.log(mark)
-        self.scores[student, key] = row.score
+        self.scores[student, key] = self.worth(row)
 
 
-def _says_the_same(row: TypedRow, mark: SheetMark) -> bool:
+def _says_the_same(row: TypedRow, mark: TypedRow | SheetMark) -> bool:
     return row.parts == mark.parts and row.comment.split() == mark.comment.split()
 
 

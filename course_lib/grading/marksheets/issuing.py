@@ -131,7 +131,7 @@ class Issuer:
                 if self.now.manual_score(student, key) is not None
                 and version.is_still(self.now.version(student, key))
             ]
-            if marked and all(marked) and len({each[-1].score for each in marked}) == 1:
+            if marked and all(marked) and len({self.entry.worth(m[-1]) for m in marked}) == 1:
                 mark = marked[0][-1]
                 self.register.rows[mark.code].students |= answer.students
                 typed = (mark.code, mark.parts, mark.comment, mark.marker, mark.file)

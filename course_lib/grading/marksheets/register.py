@@ -6,6 +6,7 @@ There they change in the same transaction as the marks, and stay out of the mark
 import json
 import secrets
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -67,7 +68,7 @@ class IssuedBook:
     digest: str = ""
     # It is withdrawn when its answers no longer wait, or are given out again.
     state: Literal["out", "returned", "withdrawn"] = "out"
-    # The name that a numbered marker added later, and the place of that file in `Register.files`.
+    # The name that a numbered marker added later, and that file's number in `Register.files`.
     signed_as: str = ""
     signed_in: int = 0
 
@@ -89,6 +90,7 @@ class SheetMark(NamedTuple):
     student: str
     cell: str
     marker: str
+    # Out of the points on its sheet.
     score: float
     # One for each column.
     parts: tuple[float, ...]
@@ -105,8 +107,9 @@ class Register:
     books: dict[str, IssuedBook] = field(default_factory=dict)
     # By code.
     rows: dict[str, IssuedRow] = field(default_factory=dict)
-    # The SHA-256 of each file that was read back, in the order of their first reading.
-    files: list[str] = field(default_factory=list)
+    # By its SHA-256, the number of the run that first read each file. Nothing tells which of two
+    # files in one run is the later, so neither can correct the other.
+    files: dict[str, int] = field(default_factory=dict)
     # By student and "notebook/cell", the oldest first.
     marks: dict[tuple[str, str], list[SheetMark]] = field(default_factory=lambda: defaultdict(list))
 
@@ -119,6 +122,9 @@ class Register:
             continue
         self.rows[code] = row
         return code
+
+    def add_files(self, digests: Iterable[str]) -> None:
+        self.files = dict.fromkeys(digests, max(self.files.values(), default=0) + 1) | self.files
 
     def columns_of(self, code: str) -> MarkColumns:
         row = self.rows[code]

@@ -42,7 +42,7 @@ class SheetsWritten:
         if issue.copied:
             lines.append(f"Gave {count(issue.copied, 'answer')} the mark of an identical answer.")
         for path, number in sorted(issue.out.items()):
-            lines.append(f"Not read back yet: {_short(path)}, with {count(number, 'answer')}.")
+            lines.append(f"Not read back yet: {_short(path)} ({count(number, 'answer')} to mark).")
         for path, question in issue.outdated:
             lines.append(
                 f"Tell the marker of {_short(path)} to skip {question}, which has changed."
@@ -52,7 +52,7 @@ class SheetsWritten:
         lines += self.notes
         if issue.written or issue.out:
             lines += _without_result(self.results)
-            lines.append(f"When the marks are in, run: course mark {name} FILE...")
+            lines.append(f"When the workbooks come back, run: course mark {name} FILE...")
         else:
             lines += _next_step(self.results)
         return "\n".join(map(printable, lines))
@@ -82,8 +82,8 @@ class SheetsRead:
                 f"mean {marks(fmean(scores))}"
                 for marker, scores in sorted(by_marker.items())
             ]
-        for row, was in intake.replaced:
-            lines.append(f"Changed from {marks(was)} to {marks(row.score)}: {row.place}")
+        for place, old, new in intake.replaced:
+            lines.append(f"Changed from {marks(old)} to {marks(new)}: {place}")
         lines += [*_refusals(intake.refusals), *intake.notes]
         lines += [f"Wrote {_short(path)}" for path in self.written]
         return "\n".join(map(printable, [*lines, *_next_step(self.results)]))
@@ -96,9 +96,7 @@ def _refusals(refusals: Sequence[Refusal]) -> Iterator[str]:
         rows[place._replace(row=0), cause].append(place.row)
     for (place, cause), numbers in rows.items():
         where = f", {rows_listed(numbers, 40)}" if place.sheet and numbers[0] else ""
-        yield f"Refused {place}{where}: {cause}" + "." * (
-            cause[-1] != "." and ": course" not in cause
-        )
+        yield f"Refused {place}{where}: {cause.removesuffix('.')}"
 
 
 def _without_result(results: ClassResults) -> list[str]:

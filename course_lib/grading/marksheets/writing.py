@@ -52,8 +52,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "comment": _TEXT | _TYPED,
 }
 _STEPS = (
-    "Each of the other sheets has one question. Type a mark in every yellow mark cell of a row, "
-    "0 too. The student will read your comment.",
+    "Each of the other sheets has one question. Fill in every yellow mark cell of a row, even if "
+    "the mark is 0. The student will read your comment.",
     "Leave a row empty if you cannot decide. You can return the file more than once, and correct "
     "your own marks in it.",
     "You can sort and filter whole rows, and add rows and columns. Keep the Code column and the "
@@ -190,7 +190,7 @@ class _BookWriter:
         if not is_whole:
             self._text(sheet, row, 0, "In full", "label")
             page = whole_page(title, {"Background": question.background, **sections})
-            self._link(sheet, row, 1, f"question-{len(self.book.worksheets()) - 1}", page)
+            self._link(sheet, row, 1, f"sheet-{len(self.book.worksheets())}", page)
             row, height = row + 1, height + height_of(1)
         return row, height
 
@@ -232,7 +232,7 @@ class _BookWriter:
         self._text(start, 1, 0, layout.MARKER_LABEL, "label")
         self._text(start, 1, 1, marker, "comment")
         start.set_selection(1, 1, 1, 1)
-        steps = ["Type your name above, unless it is there.", *_STEPS]
+        steps = ["If the yellow cell above does not show your name, type it there.", *_STEPS]
         if self.pages:
             steps.append(
                 f"The links open pages in the folder {self.folder}. Keep it beside this file."
@@ -240,7 +240,9 @@ class _BookWriter:
         for row, step in enumerate(steps, 3):
             start.write_string(row, 0, printable_text(step))
         header = len(steps) + 4
-        for column, title in enumerate(("Sheet", "Answers", "Marked", "Background")):
+        titles = ["Sheet", "Answers", "Marked"]
+        titles += ["Background"] * any(sheet.question.background for sheet in sheets)
+        for column, title in enumerate(titles):
             self._text(start, header, column, title, "header")
         for row, sheet in enumerate(sheets, header + 1):
             place = f"internal:{_reference(sheet.name)}!A1"
@@ -248,7 +250,7 @@ class _BookWriter:
             start.write_number(row, 1, sheet.answers, self.styles["count"])
             start.write_formula(row, 2, sheet.marked, self.styles["count"], 0)
             text = fitted(as_text(map(without_emphasis, sheet.question.background)), 90)[0]
-            self._text(start, row, 3, text, "answer")
+            self._text(start, row, 3, text, "answer" if text else "text")
             start.set_row(row, height_of(lines_of(text, 90)))
         self._text(start, header + len(sheets) + 2, 0, layout.FORMAT_LABEL, "text")
         self._text(start, header + len(sheets) + 2, 1, str(layout.FORMAT), "text")
