@@ -1,19 +1,17 @@
-"""The term's report for a class with 12 assignments, and what it adds to `course grade`.
+"""The term's report for a class with 12 assignments, alone and as part of `course grade`.
 
-    python benchmarks/term.py FOLDER --students 60 120
+    PYTHONPATH=. python benchmarks/term.py FOLDER --students 150 600
 
-The classes are kept in FOLDER. Making them takes about a second for each student.
+The classes are kept in FOLDER, where benchmarks/marking.py can use them too.
 """
 
 import argparse
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from simulated_class import WRITTEN, simulated_class, week
+from simulated_class import MARKED, simulated_class, timed, week
 from timing import duration, print_table
 
 from course_lib.grading.classroom.folder import open_course, open_gradebook
@@ -21,48 +19,28 @@ from course_lib.grading.reporting.term.saved import saved_folder
 from course_lib.grading.reporting.term.writing import write_term
 
 
-def best_time(task: Callable[[], object], before: Callable[[], object] = lambda: None) -> str:
-    """An even number of laps, so that a change which is undone each second time leaves nothing."""
-    laps = []
-    for _ in range(4):
-        before()
-        start = time.perf_counter()
-        task()
-        laps.append(time.perf_counter() - start)
-    return duration(min(laps))
-
-
 def at_size(folder: Path, students: int) -> list[str]:
     root = simulated_class(folder, students)
-    course, packages = open_course(root), folder / "packages"
-    (packages / "another-1.0.dist-info").mkdir(parents=True, exist_ok=True)
+    course = open_course(root)
 
-    def report() -> None:
+    def report() -> float:
+        start = time.perf_counter()
         with open_gradebook(course) as gradebook:
             write_term(course, gradebook)
+        return time.perf_counter() - start
 
-    def forget() -> None:
-        shutil.rmtree(saved_folder(course))
+    def grade_again() -> float:
+        return timed(root, "grade", week(MARKED[0]))
 
-    def mark_or_unmark() -> None:
-        with open_gradebook(course) as gradebook:
-            (notebook,) = gradebook.assignment_submissions(week(1))[0].notebooks
-            (grade,) = (each for each in notebook.grades if each.name == WRITTEN)
-            grade.manual_score = 1 if grade.manual_score is None else None
-            gradebook.db.commit()
+    def best(task: Callable[[], float], is_cold: bool) -> str:
+        laps = []
+        for _ in range(3):
+            if is_cold:
+                shutil.rmtree(saved_folder(course))
+            laps.append(task())
+        return duration(min(laps))
 
-    def install_or_remove() -> None:
-        if str(packages) in sys.path:
-            sys.path.remove(str(packages))
-        else:
-            sys.path.append(str(packages))
-
-    def grade_again() -> None:
-        command = [sys.executable, "-m", "course_lib", "grade", week(2)]
-        subprocess.run(command, cwd=root, check=True, capture_output=True)
-
-    times = [best_time(report, change) for change in (forget, install_or_remove, mark_or_unmark)]
-    times += [best_time(report), best_time(grade_again)]
+    times = [best(task, is_cold) for task in (report, grade_again) for is_cold in (True, False)]
     return [str(students), *times, f"{(root / 'grades/term.html').stat().st_size / 1e6:.1f} MB"]
 
 
@@ -71,12 +49,16 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--students", type=int, nargs="+", default=[60, 300, 600])
+    parser.add_argument("--students", type=int, nargs="+", default=[150, 600])
     options = parser.parse_args()
-    changes = ("No saved summaries", "After `pip install`", "One mark changed", "Nothing changed")
+    cases = [
+        f"{task}, {state}"
+        for task in ("The report", "Unchanged `course grade`")
+        for state in ("no summaries", "saved summaries")
+    ]
     print_table(
         "The term's report, with 12 assignments",
-        ["Students", *changes, "`course grade`, nothing changed", "The page"],
+        ["Students", *cases, "The page"],
         (at_size(options.folder, students) for students in options.students),
     )
 
