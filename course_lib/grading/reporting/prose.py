@@ -37,7 +37,8 @@ _CLEANER = nh3.Cleaner(
 # A browser spaces a bar as it does a plus sign, unless the bar begins or ends the formula.
 _BAR = re.compile(r'<mo( stretchy="false")?>&#x0007C;</mo>')
 _TIGHT_BAR = '<mo stretchy="false" lspace="0" rspace="0">|</mo>'
-_CELL_NUMBER = re.compile(r"(?<=\| )[-−]?\d[\d.,]*(?= \|)")
+# One in a table or within a sentence, where it cannot start a numbered list.
+_NUMBER = re.compile(r"(?<=[\w|=:,] )[-−]?\d(?:[\d.,]*\d)?")
 # From Unicode's private use area, so that Markdown gives it no meaning.
 _GAP = "\ue000"
 
@@ -76,9 +77,10 @@ def students_text(markdown: str) -> Markup:
 
 
 def table_of_numbers(markdown: str) -> Markup:
-    """As `students_text`, but a table that differs only in its numbers is rendered once."""
-    numbers = _CELL_NUMBER.findall(markdown)
-    parts = _shape(_CELL_NUMBER.sub(_GAP, markdown))
+    """As `students_text`, but a text that differs only in its numbers is rendered once."""
+    # In a formula, a number is typeset.
+    numbers = [] if "$" in markdown else _NUMBER.findall(markdown)
+    parts = _shape(_NUMBER.sub(_GAP, markdown) if numbers else markdown)
     if len(parts) != len(numbers) + 1:
         return students_text(markdown)
     return Markup("".join(map(str.__add__, parts, [*numbers, ""])))

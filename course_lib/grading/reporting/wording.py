@@ -1,17 +1,15 @@
 """The words, the figures and the templates that the reports share."""
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
 
 from course_lib.grading.classroom.results import ClassResults, StudentResult
 from course_lib.grading.lms.systems import system_of
 from course_lib.grading.reporting import prose
 from course_lib.syllabus import LESSONS, lesson_name
 from course_lib.text.lists import listed
-from course_lib.text.markup import to_html
 from course_lib.text.numbers import count, marks, percent
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -66,8 +64,7 @@ def templates() -> jinja2.Environment:
         "listed": listed,
         "lateness": lateness,
         "lesson_name": lesson_name,
-        # Most verdicts are the same from one student to the next.
-        "markdown": lru_cache(maxsize=1024)(lambda text: Markup(to_html(text))),
+        "markdown": prose.table_of_numbers,
         "typed_markdown": prose.students_text,
         "percent": percent,
     }
