@@ -1,5 +1,6 @@
 """Grade whatever in a class has changed, record each result as it comes, and write the reports."""
 
+import shlex
 import shutil
 import tempfile
 import threading
@@ -69,9 +70,12 @@ class Summary:
                 named = "" if status == "graded" else f": {listed(ids)}"
                 lines.append(f"  {len(ids):>4} {status}{named}")
         if flagged := [student.student_id for student in students if student.flags]:
-            lines.append(f"  {len(flagged):>4} flagged for a look: {listed(flagged)}")
+            lines.append(f"  {len(flagged):>4} flagged in the class report: {listed(flagged)}")
         lines += [*self._questions(), *self.results.notes, *self.notes]
         lines += [f"Wrote {path}" for path in self.written]
+        if any(student.status == "needs_manual" for student in students):
+            name = shlex.quote(self.results.assignment)
+            lines.append(f"To mark the answers that wait, run: course mark {name}")
         return "\n".join(map(printable, lines))
 
     def _questions(self) -> list[str]:
