@@ -6,14 +6,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from course_lib.grading.reporting.term.summary import Work
+from course_lib.grading.reporting.term.summary import WorkSummary
 from tests.grading.sample_class import ALARM
 from tests.grading.term_marks import page_of_term, scored, term_with
 
 SLIP = scored(20, mistakes={"forgot the root": 1}, link="feedback/ada/hw1/hw1.html", late=True)
 MARKS = {
     "ada": [SLIP] * 12,
-    "bob": [*[90] * 10, scored(60, "stale"), Work("", "held")],
+    "bob": [*[90] * 10, scored(60, "stale"), WorkSummary("", "held")],
     "cy": [None] * 12,
     ALARM: [100] * 12,
 }

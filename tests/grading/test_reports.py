@@ -19,12 +19,14 @@ from course_lib.grading.classroom.results import (
     NotebookResult,
     StudentResult,
 )
+from course_lib.grading.classroom.topics import Topic
 from course_lib.grading.lms.entries import Sender
 from course_lib.grading.reporting import prose
 from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.reports import write_reports
 from course_lib.grading.reporting.student_page import student_page
 from course_lib.grading.reporting.tables import grades_csv
+from course_lib.grading.reporting.tally import Marks, by_lesson
 from course_lib.grading.reporting.transcript import Released
 from course_lib.grading.running.result import Ruling
 from tests.grading.ordinary import labelled
@@ -131,7 +133,7 @@ def answered(question, *mistakes):
 def test_an_answer_that_waits_for_marks_is_not_called_the_hardest():
     unanswered = CellResult("book", "essay", 0, 1, True, False, "", None)
     ada = result("ada", answered("r2-zero"), unanswered)
-    waiting = replace(ada.notebooks[0], cells=(replace(unanswered, score=None, comment=""),))
+    waiting = replace(ada.notebooks[0], cells=(unanswered._replace(score=None),))
     results = ClassResults("book", 2, (ada, replace(ada, student_id="bob", notebooks=(waiting,))))
     report = words(class_page(results, {"book": Released()}, {}, []))
     assert "essay" not in report.partition("Hardest questions")[2].partition("Students to check")[0]
@@ -140,7 +142,7 @@ def test_an_answer_that_waits_for_marks_is_not_called_the_hardest():
 def test_mistakes_and_lessons_are_counted():
     first, second = "why-not-accuracy", "r2-zero"
     assert [bank.find(name).lesson for name in (first, second)] == [1, 3]
-    forgiven = replace(answered(first, "forgot-root"), score=1, marked_by_hand=True)
+    forgiven = answered(first, "forgot-root")._replace(score=1, marked_by_hand=True)
     students = (
         result("ada", answered(first, "forgot-root"), answered(second, "forgot-root")),
         result("bob", answered(first), answered(second, "forgot-root", "sum-not-mean")),
@@ -201,6 +203,31 @@ def test_the_verdict_stays_unless_the_instructors_mark_contradicts_it(
     assert ("The checker's words." in page) == is_shown
 
 
+def test_a_formula_in_a_verdict_is_typeset(tmp_path):
+    ruling = Ruling("r2-zero", "wrong", r"That is $\mathrm{MSE} = 4$.", [], *about("r2-zero"))
+    page = page_with(tmp_path, CellResult("book", "q", 0, 1, False, False, "", ruling))
+    assert re.search(r"That is <math.*<mn>4</mn>.*</math>\.", page)
+
+
+def test_a_written_answer_counts_for_its_lesson_once_it_is_marked():
+    essay = CellResult("book", "question-2", 0, 3, True, True, "", None, Topic(3, 1, "why-r2"))
+    checks, released = map(answered, ("why-not-accuracy", "r2-zero")), {"book": Released()}
+    ada = result("ada", *checks, essay)
+
+    def with_essay(**changes):
+        cells = (*ada.cells[:2], essay._replace(marked_by_hand=False, **changes))
+        return replace(ada, student_id="bob", notebooks=(replace(ada.notebooks[0], cells=cells),))
+
+    assert re.search(r"03 R².*1 / 4 Reread it", words(student_page(ada, "book", released)))
+    assert "Reread" not in words(student_page(with_essay(score=None), "book", released))
+    report = words(class_page(ClassResults("book", 5, (ada,)), released, {}, []))
+    assert "· why-r2 · lesson 03" in report
+    assert re.search(r"By lesson.*03 R².*?25%", report)
+    # The zero of a student who wrote nothing counts only when nobody waits.
+    assert by_lesson([with_essay(score=0), with_essay(score=None)])[3] == Marks(2, 2)
+    assert by_lesson([with_essay(score=0), ada])[3] == Marks(2, 8)
+
+
 def test_namesakes_are_told_apart_and_halves_round_up():
     students = [result(f"s{n}", answered("r2-zero", *["forgot-root"] * (n < 3))) for n in range(8)]
     students[:2] = [replace(student, name="Li Wang") for student in students[:2]]
@@ -239,3 +266,16 @@ def test_held_work_and_scores_that_are_not_current_are_shown_with_the_reason():
 def test_a_students_own_numbers_are_rendered_as_any_table_is(cells):
     table = f"Your numbers:\n\n| in lakh | 1 | 2 |\n| --: | --: | --: |\n| `actual` | {cells} |"
     assert prose.table_of_numbers(table) == prose.students_text(table)
+
+
+@pytest.mark.parametrize(
+    "verdict",
+    [
+        "✗ **mae**: MAE = −2.5 lakh, or 1,200.\n\n1. Add 3 rows.\n2. Divide by **n = 4**.",
+        "You typed `mean 7` and x = -3. See <b x 1> and [row 2](https://example.org 5).",
+        "It is $x = 2^3$, not 6.",
+        "[row 1]\n\n[row 2]: https://example.org",
+    ],
+)
+def test_a_verdict_with_own_numbers_is_rendered_as_any_text_is(verdict):
+    assert prose.table_of_numbers(verdict) == prose.students_text(verdict)

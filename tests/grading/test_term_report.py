@@ -17,6 +17,7 @@ from course_lib.grading.classroom.lock import exclusive
 from course_lib.grading.classroom.roster import enrol
 from course_lib.grading.lms.class_list import ClassList
 from course_lib.grading.release import release
+from course_lib.grading.reporting import all_cores
 from course_lib.grading.reporting.term import saved
 from course_lib.grading.reporting.term.writing import write_term
 from course_lib.grading.request import Request
@@ -102,17 +103,31 @@ def test_an_assignment_is_read_again_only_when_it_has_changed(term):
     assert term.marks()["bob"] == ("graded", "5", "")
 
 
-def test_a_new_roster_or_package_does_not_make_the_work_be_read_again(term, monkeypatch):
-    (term.inbox / "new-1.0.dist-info").mkdir()
+def test_a_new_assignment_makes_nothing_be_read_until_it_has_work(term):
     with patch.object(saved, "summarise", side_effect=saved.summarise) as summarise:
-        term.enrol("username,name\ndi,Di Sample\nada,Ada Newname\n")
-        release(term.root, "ps1")
+        term.add("ps3")
         term.also("ps2")
-        assert term.marks() == GRADED | {"di": ("missing", "", "")}
-        assert "Ada Newname" in term.page()
-        monkeypatch.syspath_prepend(term.inbox)
+    assert not summarise.called
+    assert {file.stem for file in (term.root / ".term").glob("*.json")} == {"ps1", "ps2"}
+
+
+def test_a_new_roster_or_release_keeps_the_marks(term):
+    term.enrol("username,name\ndi,Di Sample\nada,Ada Newname\n")
+    release(term.root, "ps1")
+    term.also("ps2")
+    assert term.marks() == GRADED | {"di": ("missing", "", "")}
+    assert "Ada Newname" in term.page()
+
+
+def test_assignments_that_are_read_in_forks_give_the_same_report(term, monkeypatch):
+    before = term.page()
+    shutil.rmtree(term.root / ".term")
+    monkeypatch.setattr(saved, "_WORTH_A_FORK", 0)
+    monkeypatch.setattr(all_cores, "_cores", lambda: 2)
+    with patch.object(saved, "summarise", side_effect=saved.summarise) as summarise:
         term.also("ps2")
-    assert "ps1" not in [call.args[0].name for call in summarise.call_args_list]
+    assert not summarise.called
+    assert term.page() == before
 
 
 def test_a_new_roster_that_finds_the_owner_of_held_work_changes_the_report(term):

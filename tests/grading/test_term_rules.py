@@ -14,7 +14,7 @@ from course_lib.grading.reporting.tables import questions_csv
 from course_lib.grading.reporting.tally import slips_in
 from course_lib.grading.reporting.term import overview
 from course_lib.grading.reporting.term.falling_behind import falling_behind
-from course_lib.grading.reporting.term.summary import Work
+from course_lib.grading.reporting.term.summary import WorkSummary
 from course_lib.grading.reporting.term.table import term_csv
 from course_lib.grading.reporting.transcript import Released
 from course_lib.grading.running.result import Ruling
@@ -22,7 +22,7 @@ from tests.grading.sample_class import ALARM
 from tests.grading.term_marks import page_of_term, scored, term_with
 from tests.grading.test_reports import result, words
 
-NO_SCORE = [Work("", status) for status in ("needs_manual", "held", "unreadable", "stale")]
+NO_SCORE = [WorkSummary("", status) for status in ("needs_manual", "held", "unreadable", "stale")]
 
 
 def reasons(own, others=None):

@@ -162,12 +162,15 @@ class ClassRecord:
 
     def inputs(self, attempt: KeptAttempt) -> str:
         """A digest of everything that can change the attempt's automatic marks."""
-        rules = repr((self.limits, dict(self.course.config.get("IgnorePattern", {}))))
-        return digest_of(attempt.content, self.assignment_digest, rules)
+        return digest_of(attempt.content, self.assignment_digest, self._rules)
+
+    @cached_property
+    def _rules(self) -> str:
+        return repr((self.limits, dict(self.course.config.get("IgnorePattern", {}))))
 
     def graded_folder(self, student: str) -> Path:
         """Keeps a copy of the graded notebooks, since the stock commands replace `autograded/`."""
-        return self.ledger.folder / "graded" / student
+        return self.ledger.folder.joinpath("graded", student)
 
     def shown_folder(self, student: str) -> Path:
         """What Formgrader shows to the person who marks."""

@@ -90,7 +90,9 @@ def copy_files(names: Iterable[str], source: Path, target: Path) -> None:
 def read_ledger(course: CourseDirectory, assignment: str) -> Ledger:
     folder = record_folder(course, assignment)
     files = [folder / name for name in _COPIES if (folder / name).exists()]
-    copies = [ledger for file in files if (ledger := _read(file))]
+    # The two are nearly always the same.
+    texts = {file.read_bytes(): file for file in files}
+    copies = [ledger for text, file in texts.items() if (ledger := _parsed(text, file))]
     if files and not copies:
         raise InputError(
             f"{files[-1]} is damaged, and so is its spare copy. Restore it from a backup, or "
@@ -99,9 +101,9 @@ def read_ledger(course: CourseDirectory, assignment: str) -> Ledger:
     return max(copies, key=lambda ledger: ledger.step, default=Ledger(folder))
 
 
-def _read(file: Path) -> Ledger | None:
+def _parsed(text: bytes, file: Path) -> Ledger | None:
     try:
-        saved = json.loads(file.read_bytes())
+        saved = json.loads(text)
         check_format(saved.pop("format"), file)
         saved["attempts"] = {each["id"]: _attempt(each) for each in saved["attempts"]}
         return Ledger(file.parent, **saved | {"choices": Choices(**saved["choices"])})

@@ -6,11 +6,13 @@ import os
 import stat
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 MB = 1_000_000
 MAX_FILE_BYTES = 200 * MB
+_in_order = json.JSONEncoder(sort_keys=True).encode
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
 
@@ -24,24 +26,29 @@ class File:
     fault: str = ""
 
 
-def in_folder(folder: Path) -> list[File]:
-    files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        for name in sorted(names) + links:
-            if not is_clutter(name):
-                path = Path(parent, name)
-                files.append(on_disk(path, path.relative_to(folder).as_posix()))
-    return files
+def in_folder(folder: Path | str, prefix: str = "") -> list[File]:
+    """A folder's own files come before those of its folders. `prefix` goes before each name."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return []
+    files, deeper = [], []
+    for entry in entries:
+        if is_clutter(entry.name):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            deeper += in_folder(entry.path, f"{prefix}{entry.name}/")
+        else:
+            files.append(on_disk(entry.path, prefix + entry.name))
+    return files + deeper
 
 
-def on_disk(path: Path, name: str) -> File:
-    status = path.lstat()
+def on_disk(path: Path | str, name: str) -> File:
+    status = os.lstat(path)
     # A link could lead to the solutions, and a pipe would never end.
     is_file = stat.S_ISREG(status.st_mode)
     fault = size_fault(status.st_size) if is_file else "it is a link, or not an ordinary file"
-    return File(name, status.st_size, (status.st_mtime,), lambda: path.open("rb"), fault)
+    return File(name, status.st_size, (status.st_mtime,), partial(open, path, "rb"), fault)
 
 
 def size_fault(size: int) -> str:
@@ -59,7 +66,7 @@ def file_digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
     digests = {}
     for name in names:
         try:
-            with (folder / name).open("rb") as file:
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
                 digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             continue
@@ -68,4 +75,4 @@ def file_digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
 
 def digest_of(*values: object) -> str:
     """The SHA-256 of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(_in_order(values).encode()).hexdigest()

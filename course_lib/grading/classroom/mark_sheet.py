@@ -109,25 +109,23 @@ class MarkSheet:
         }
         names = {id_: name for name, id_ in self.notebooks.items()}
         columns = (book.id, book.flagged, book.late_submission_penalty)
-        joined = (ours, book.assignment_id == work.id)
         owners: dict[str, StudentRows] = defaultdict(lambda: StudentRows(""))
         for student, notebook, *row in run(
-            select(work.student_id, book.notebook_id, *columns).where(*joined)
+            select(work.student_id, book.notebook_id, *columns).where(
+                ours, book.assignment_id == work.id
+            )
         ):
             if notebook in names:
                 students[student].notebooks[names[notebook]] = NotebookRow(*row)
                 owners[row[0]] = students[student]
 
         keys = {c.id: key for cells in (self.cells, self.commented) for key, c in cells.items()}
-        query = select(grade.notebook_id, grade.cell_id, grade.id, grade.auto_score).add_columns(
-            grade.manual_score, grade.extra_credit, grade.needs_manual_grade
-        )
-        # Naming the cells lets SQLite use its index, and not read every assignment's marks.
-        query = query.where(*joined, grade.notebook_id == book.id, grade.cell_id.in_(keys))
-        for notebook, cell, *row in run(query).all():
-            owners[notebook].grades[keys[cell]] = GradeRow(*row)
+        marks = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
+        # A cell is in one assignment, so SQLite's index finds these rows without a join.
+        query = select(grade.notebook_id, grade.cell_id, grade.id, *marks)
+        for row in run(query.where(grade.cell_id.in_(keys))).all():
+            owners[row[0]].grades[keys[row[1]]] = GradeRow._make(row[2:])
         query = select(comment.notebook_id, comment.cell_id, comment.id, comment.manual_comment)
-        query = query.where(*joined, comment.notebook_id == book.id, comment.cell_id.in_(keys))
-        for notebook, cell, *row in run(query).all():
-            owners[notebook].comments[keys[cell]] = CommentRow(*row)
+        for row in run(query.where(comment.cell_id.in_(keys))).all():
+            owners[row[0]].comments[keys[row[1]]] = CommentRow._make(row[2:])
         return students

@@ -70,7 +70,9 @@ class StoredResult:
 
     def overruled(self, key: str, attempts: set[str]) -> ManualMark | None:
         """An earlier mark for this cell of one of `attempts`, unless it no longer matters."""
-        marks = [mark for mark in self.shelf.get(key, ()) if mark.attempt in attempts]
+        if key not in self.shelf:
+            return None
+        marks = [mark for mark in self.shelf[key] if mark.attempt in attempts]
         marks = [mark for mark in marks if mark.score is not None or mark.extra_credit]
         full = self.max_scores.get(key)
         if not marks or not full:

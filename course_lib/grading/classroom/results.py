@@ -18,6 +18,7 @@ from course_lib.grading.classroom.listing import digest_of, file_digests
 from course_lib.grading.classroom.mark_sheet import StudentRows
 from course_lib.grading.classroom.result_table import StoredResult
 from course_lib.grading.classroom.roster import Match, explain
+from course_lib.grading.classroom.topics import Topic, written_topics
 from course_lib.grading.lms.entries import Sender
 from course_lib.grading.running.result import Ruling
 from course_lib.text.lists import listed
@@ -26,8 +27,7 @@ from course_lib.text.numbers import marks
 Status = Literal["graded", "needs_manual", "unreadable", "missing", "stale", "held"]
 
 
-@dataclass(frozen=True)
-class CellResult:
+class CellResult(NamedTuple):
     notebook: str
     # nbgrader's grade_id.
     name: str
@@ -41,6 +41,8 @@ class CellResult:
     comment: str
     # For a course question.
     ruling: Ruling | None
+    # For a written answer that names its objective.
+    topic: Topic | None = None
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,7 @@ class _Reader:
         self.is_unmigrated = record.is_unmigrated
         self.unread = record.unread_source
         self.late_policy = LatePolicy(record.course)
+        self.topics = written_topics(record)
 
     def results(self) -> ClassResults:
         record = self.record
@@ -356,12 +359,14 @@ class _Reader:
             notebooks.append(NotebookResult(name, path, cells, comments, penalty))
             flags += [f"{name} is flagged in Formgrader"] * bool(row.flagged)
 
-        result = replace(result, notebooks=tuple(notebooks))
-        waiting = [cell.name for cell in result.cells if cell.score is None]
+        every = [cell for notebook in notebooks for cell in notebook.cells]
+        waiting = [cell.name for cell in every if cell.score is None]
+        lost = sum(notebook.late_penalty for notebook in notebooks)
         return replace(
             result,
+            notebooks=tuple(notebooks),
             status="needs_manual" if waiting else "graded",
-            score=round(sum(cell.score or 0.0 for cell in result.cells) - result.late_penalty, 9),
+            score=round(sum(cell.score or 0.0 for cell in every) - lost, 9),
             flags=tuple(flags),
             timestamp=timestamp,
             late=result.late or seconds_late > 0,
@@ -395,6 +400,7 @@ class _Reader:
             by_hand is not None,
             _comment(rows, key),
             stored.rulings.get(key),
+            self.topics.get(key),
         )
 
     def graded_teams(self, results: ClassResults) -> list[list[str]]:

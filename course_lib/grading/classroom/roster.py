@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from nbgrader.api import Gradebook, Student
@@ -99,11 +99,17 @@ class Roster:
 
     @cached_property
     def _enrolled(self) -> Directory[str]:
-        return Directory({student: self.people[student] for student in self.enrolled})
+        return _directory_of(frozenset(self.people[student] for student in self.enrolled))
 
     @cached_property
     def _rows(self) -> Directory[int]:
         return Directory(dict(enumerate(self.rows)))
+
+
+@lru_cache(maxsize=1)
+def _directory_of(people: frozenset[Person]) -> Directory[str]:
+    """One command loads the same class several times, and for every assignment."""
+    return Directory({person.id: person for person in people})
 
 
 def load_roster(course: CourseDirectory, gradebook: Gradebook, assignment: str) -> Roster:

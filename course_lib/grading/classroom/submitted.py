@@ -60,7 +60,7 @@ def read_folder(student: str, path: Path) -> SubmittedFolder:
         except (ValueError, OverflowError):
             folder.notes = (f"{TIMESTAMP} holds no time, so lateness is unknown",)
     with suppress(OSError, ValueError, TypeError):
-        saved = (path / _LABEL).read_bytes() if (path / _LABEL).is_file() else b""
+        saved = file.read_bytes() if (file := path / _LABEL).is_file() else b""
         labelled_for, attempt, utc = json.loads(saved)
         if labelled_for == student:
             folder.label = (student, str(attempt), str(utc))

@@ -77,15 +77,16 @@ def _hardest(
         for cell in student.cells:
             question = questions[cell.notebook, cell.name]
             question.marks.add(cell)
-            if cell.ruling:
+            if cell.ruling or cell.topic:
                 question.name, question.lesson = tally.source_of(cell), tally.lesson_of(cell)
+            if cell.ruling:
                 question.not_attempted += cell.ruling.outcome == "not attempted"
     for (notebook, name), question in questions.items():
         title = released[notebook].titles.get(name, name)
         question.name = question.name or ("" if name == title else name)
         question.title = f"{notebook}: {title}" if len(released) > 1 else title
     # While marks are awaited, the only ones in are the zeros of those who wrote nothing.
-    waiting = {(c.notebook, c.name) for s in students for c in s.cells if c.score is None}
+    waiting = tally.awaited(students)
     marked = [q for key, q in questions.items() if q.marks.possible and key not in waiting]
     return sorted(marked, key=lambda question: question.marks.share)
 

@@ -67,7 +67,7 @@ def _row(cell: CellResult, title: str, anchor: str) -> MarkLine:
     else:
         look = _OUTCOMES.get(cell.ruling.outcome if cell.ruling else "", ("wrong", "✗", "No marks"))
     mistakes = list(tally.slips_in(cell))
-    reread = None if look[0] == "right" else tally.lesson_of(cell)
+    reread = None if cell.score is None or look[0] == "right" else tally.lesson_of(cell)
     return MarkLine(cell, title, anchor, *look, mistakes, reread, _message(cell))
 
 

@@ -1,11 +1,16 @@
 """Marks added up by lesson and by mistake, for one student or for a class."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from course_lib.checking.mistakes import MISTAKES, is_own_mistake
 from course_lib.grading.classroom.results import CellResult, StudentResult
+from course_lib.grading.classroom.topics import Topic
+from course_lib.grading.running.result import Ruling
+
+# A notebook's name and a cell's.
+Place = tuple[str, str]
 
 
 @dataclass
@@ -32,13 +37,29 @@ class MistakeTally:
 
 
 def lesson_of(cell: CellResult) -> int | None:
-    return cell.ruling.lesson if cell.ruling else None
+    tested = cell.ruling or cell.topic
+    return tested.lesson if tested else None
 
 
 def source_of(cell: CellResult) -> str:
     """The id that the instructor knows, if the notebook has another. No student may see it."""
-    ruling = cell.ruling
-    return ruling.source if ruling and ruling.source != ruling.question else ""
+    if ruling := cell.ruling:
+        return ruling.source if ruling.source != ruling.question else ""
+    return cell.topic.source if cell.topic else ""
+
+
+def awaited(students: Iterable[StudentResult]) -> set[Place]:
+    """The cells in which anyone waits for a mark."""
+    return {(c.notebook, c.name) for each in students for c in each.cells if c.score is None}
+
+
+def tested_by(cell: CellResult, waiting: Collection[Place]) -> Ruling | Topic | None:
+    """The lesson and the objective for which the cell's mark counts, if it does."""
+    if cell.score is None or not cell.max_score:
+        return None
+    # While marks are awaited, the zeros of those who wrote nothing are not a fair sample.
+    is_fair = cell.ruling or cell.marked_by_hand or (cell.notebook, cell.name) not in waiting
+    return (cell.ruling or cell.topic) if is_fair else None
 
 
 def slips_in(cell: CellResult) -> dict[str, int]:
@@ -54,12 +75,13 @@ def slips_in(cell: CellResult) -> dict[str, int]:
     return slips
 
 
-def by_lesson(students: Iterable[StudentResult]) -> dict[int, Marks]:
+def by_lesson(students: Collection[StudentResult]) -> dict[int, Marks]:
     lessons: dict[int, Marks] = defaultdict(Marks)
+    waiting = awaited(students)
     for student in students:
         for cell in student.cells:
-            if (lesson := lesson_of(cell)) is not None:
-                lessons[lesson].add(cell)
+            if tested := tested_by(cell, waiting):
+                lessons[tested.lesson].add(cell)
     return dict(sorted(lessons.items()))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from course_lib.grading.classroom.roster import Roster
 from course_lib.grading.reporting.tally import Marks
-from course_lib.grading.reporting.term.summary import AssignmentSummary, Work
+from course_lib.grading.reporting.term.summary import AssignmentSummary, WorkSummary
 
 # Nobody is missing an assignment until this share of their section has handed it in.
 HANDED_IN = 1 / 3
@@ -33,7 +33,7 @@ class StudentTerm:
     email: str
     sections: Sequence[str]
     # By assignment, in the term's order. One that is not yet expected of them is left out.
-    work: dict[str, Work] = field(default_factory=dict)
+    work: dict[str, WorkSummary] = field(default_factory=dict)
     objectives: dict[Objective, Marks] = field(default_factory=dict)
     # The assignments in which they made each mistake, by its title.
     mistakes: dict[str, list[str]] = field(default_factory=dict)
@@ -111,7 +111,7 @@ def term_of(
             if one.id in assignment.work:
                 one.work[assignment.name] = assignment.work[one.id]
             elif one.id in absent:
-                one.work[assignment.name] = Work(one.name, "missing")
+                one.work[assignment.name] = WorkSummary(one.name, "missing")
     for one in students:
         _add_up(one)
     return Term(assignments, students)
@@ -161,7 +161,7 @@ def _add_up(student: StudentTerm) -> None:
             student.mistakes.setdefault(mistake, []).append(assignment)
 
 
-def marks_by_objective(works: Iterable[Work]) -> dict[Objective, Marks]:
+def marks_by_objective(works: Iterable[WorkSummary]) -> dict[Objective, Marks]:
     totals: dict[Objective, Marks] = defaultdict(Marks)
     for work in works:
         for label, (earned, possible) in work.objectives.items():

@@ -19,7 +19,7 @@ from course_lib.grading.reporting.term.overview import (
     StudentTerm,
     Term,
 )
-from course_lib.grading.reporting.term.summary import AssignmentSummary, Work
+from course_lib.grading.reporting.term.summary import AssignmentSummary, WorkSummary
 from course_lib.grading.reporting.wording import templates
 
 _WORDS = {"needs_manual": "to mark", "stale": "to grade", "graded": "done"}
@@ -126,7 +126,7 @@ def _row(cells: Iterable[Markup]) -> Markup:
     return Markup("".join(cells))
 
 
-def _mean_cell(share: float | None, works: Iterable[Work | None]) -> Markup:
+def _mean_cell(share: float | None, works: Iterable[WorkSummary | None]) -> Markup:
     """For an average or a median, which is only as final as the works under it."""
     if share is None:
         return _share_cell(None)
@@ -134,13 +134,13 @@ def _mean_cell(share: float | None, works: Iterable[Work | None]) -> Markup:
     return Markup(f'<td class="{look}">{text}{_signs(list(filter(None, works)))}</td>')
 
 
-def _signs(works: Sequence[Work]) -> str:
+def _signs(works: Sequence[WorkSummary]) -> str:
     counted = [work for work in works if work.share is not None]
     is_partial, is_stale = any(w.waits for w in counted), any(w.status == "stale" for w in counted)
     return "*" * is_partial + "†" * is_stale
 
 
-def _work_cell(work: Work | None) -> Markup:
+def _work_cell(work: WorkSummary | None) -> Markup:
     if work is None:
         return _share_cell(None)
     if work.share is None:

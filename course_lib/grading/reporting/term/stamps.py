@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
@@ -16,49 +15,44 @@ from course_lib.grading.classroom.ledger import record_folder
 from course_lib.grading.classroom.listing import digest_of, is_clutter
 from course_lib.grading.classroom.roster import Roster
 from course_lib.grading.classroom.roster_file import read_roster_file
-from course_lib.grading.keys import key
+from course_lib.grading.keys.key import key_path
 from course_lib.grading.rebuilding.assignment import digest
 from course_lib.grading.rebuilding.installation import marking_files, versions
 
 
-class Stamps(NamedTuple):
-    # The work, its marks and dates, and the class's settings.
-    work: str
-    # The roster, the assignment's files, the class's questions and the software. These change for
-    # every assignment at once, and often without effect.
-    surroundings: str
-
-
-def stamps_of(
-    course: CourseDirectory, gradebook: api.Gradebook, roster: Roster
-) -> dict[str, Stamps]:
-    """By assignment."""
+def stamps_of(course: CourseDirectory, gradebook: api.Gradebook, roster: Roster) -> dict[str, str]:
+    """By assignment, without those for which nothing was handed in."""
     root, lists = Path(course.root), read_roster_file(course)
-    settings = digest_of(course.student_id_exclude, _listing(sorted(root.glob("*.py"))))
     shared = digest_of(
         digest(versions([]), marking_files()),
-        [repr(roster.people), sorted(roster.enrolled)],
-        _listing([root / "questions", root / key.FOLDER]),
+        [course.student_id_exclude, repr(roster.people), sorted(roster.enrolled)],
+        _listing([*sorted(root.glob("*.py")), root / "questions"]),
     )
-    steps, stamps = (course.source_directory, course.release_directory), {}
+    graded = select(api.Assignment.name).where(api.Assignment.submissions.any())
+    in_gradebook, stamps = set(gradebook.db.scalars(graded)), {}
     for name, rows in _gradebook_rows(gradebook).items():
-        own = _listing(step_folder(course, step, name) for step in steps)
-        stamps[name] = Stamps(
-            digest_of(settings, rows, _work_files(course, name)),
-            digest_of(shared, own, repr(lists.list_for(name))),
-        )
+        if (handed := _handed_in(course, name)) or name in in_gradebook:
+            own = (_made_for(course, name), repr(lists.list_for(name)))
+            stamps[name] = digest_of(shared, rows, handed, *own)
     return stamps
 
 
-def _work_files(course: CourseDirectory, name: str) -> list[object]:
+def _handed_in(course: CourseDirectory, name: str) -> list[tuple[str, int, int]]:
     record = record_folder(course, name)
+    ledger = (record / file for file in ("ledger.json", "ledger.spare.json", "unread.txt"))
+    return _listing([*ledger, *student_folders(course, course.submitted_directory, name).values()])
+
+
+def _made_for(course: CourseDirectory, name: str) -> list[object]:
+    """The instructor's files, and what grading has written."""
+    sources = (course.source_directory, course.release_directory)
     # Files in these are replaced, never edited, which changes their folder's own time.
     steps = (course.autograded_directory, course.feedback_directory)
     made = (folder for step in steps for folder in student_folders(course, step, name).values())
     return [
-        _listing(record / file for file in ("ledger.json", "ledger.spare.json", "unread.txt")),
-        _listing(student_folders(course, course.submitted_directory, name).values()),
-        (record / "graded").is_dir(),
+        _listing(step_folder(course, step, name) for step in sources),
+        _listing([key_path(Path(course.root), name)]),
+        (record_folder(course, name) / "graded").is_dir(),
         list(map(_changed, made)),
     ]
 

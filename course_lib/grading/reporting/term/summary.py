@@ -1,28 +1,22 @@
 """What the term's report needs to know of one assignment."""
 
-import json
 import statistics
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from course_lib.checkpoints.notebook_format import OBJECTIVE_KEY
 from course_lib.grading.classroom.folder import step_folder
 from course_lib.grading.classroom.last_graded import LastGraded
 from course_lib.grading.classroom.results import Status, StudentResult, scores_of
+from course_lib.grading.classroom.topics import is_objective
 from course_lib.grading.lms.systems import system_of
 from course_lib.grading.reporting import tally
 from course_lib.grading.reporting.places import link_to, page_name
 from course_lib.grading.reporting.wording import anonymous_work
-from course_lib.syllabus import LESSONS
-
-# A notebook's name and a cell's.
-Place = tuple[str, str]
 
 
-class Work(NamedTuple):
+class WorkSummary(NamedTuple):
     name: str
     status: Status
     # Less any late penalty. Under `stale`, what the same work earned when it was last graded.
@@ -49,7 +43,7 @@ class AssignmentSummary(NamedTuple):
     name: str
     max_score: float = 0
     # By student, without those who handed in nothing.
-    work: Mapping[str, Work] = {}
+    work: Mapping[str, WorkSummary] = {}
     # The due date, or else the day on which most of the work came.
     day: str = ""
     due: str = ""
@@ -58,8 +52,6 @@ class AssignmentSummary(NamedTuple):
     # How many submissions are nobody's yet, and whether the LMS hid the names.
     unowned: int = 0
     anonymous: bool = False
-    # Whether any of its marks came from elsewhere than this version's `course grade`.
-    by_nbgrader: bool = False
     # Why it cannot be graded or read now.
     fault: str = ""
 
@@ -67,12 +59,11 @@ class AssignmentSummary(NamedTuple):
 def summarise(record: LastGraded) -> AssignmentSummary:
     results, sheet = scores_of(record), record.sheet
     handed = [student for student in results.students if student.status != "missing"]
-    written = _objectives_of_written_answers(record)
-    waiting = {(c.notebook, c.name) for s in handed for c in s.cells if c.score is None}
+    waiting = tally.awaited(handed)
     return AssignmentSummary(
         record.name,
         results.max_score,
-        {student.student_id: _work(record, student, written, waiting) for student in handed},
+        {student.student_id: _work(record, student, waiting) for student in handed},
         day=_day(record, handed),
         due=sheet.due.isoformat() if sheet.due else "",
         extended={
@@ -82,44 +73,32 @@ def summarise(record: LastGraded) -> AssignmentSummary:
         },
         unowned=len(results.held),
         anonymous=bool(anonymous_work(results)),
-        by_nbgrader=any(
-            rows.has_marks and student not in record.results
-            for student, rows in sheet.students.items()
-        ),
         fault=record.fault if handed else "",
     )
 
 
 def _work(
-    record: LastGraded,
-    student: StudentResult,
-    written: Mapping[Place, str],
-    waiting: Collection[Place],
-) -> Work:
+    record: LastGraded, student: StudentResult, waiting: Collection[tally.Place]
+) -> WorkSummary:
     total = tally.Marks()
     mistakes: dict[str, int] = {}
     objectives: dict[str, list[float]] = defaultdict(lambda: [0, 0])
     for cell in (cell for book in student.notebooks if book.path for cell in book.cells):
         total.add(cell)
-        if cell.score is None or not cell.max_score:
+        if not (tested := tally.tested_by(cell, waiting)):
             continue
         mistakes |= tally.slips_in(cell)
-        if cell.ruling:
-            label = _label(cell.ruling.lesson, cell.ruling.objective)
-        else:
-            # While marks are awaited, the zeros of those who wrote nothing are not a fair sample.
-            is_fair = cell.marked_by_hand or (cell.notebook, cell.name) not in waiting
-            label = written.get((cell.notebook, cell.name), "") if is_fair else ""
-        if label:
-            objectives[label][0] += min(cell.score, cell.max_score)
-            objectives[label][1] += cell.max_score
+        if is_objective(tested.lesson, tested.objective):
+            marks = objectives[f"{tested.lesson}.{tested.objective}"]
+            marks[0] += min(cell.score or 0, cell.max_score)
+            marks[1] += cell.max_score
     # A notebook that was left out of the work is part of its score.
     decided = sum(cell.max_score for cell in student.cells if cell.score is not None)
     has_share = decided > 0 and decided * 2 >= student.max_score
     course, who = record.course, student.student_id
     folder = step_folder(course, course.feedback_directory, record.name, who)
     page = folder / page_name(record.name, record.sheet.notebooks)
-    return Work(
+    return WorkSummary(
         student.name,
         "stale" if who in record.out_of_date and student.status != "held" else student.status,
         student.score,
@@ -132,25 +111,6 @@ def _work(
         dict(objectives),
         mistakes,
     )
-
-
-def _label(lesson: int, objective: int) -> str:
-    is_known = 0 <= lesson < len(LESSONS) and 0 < objective <= len(LESSONS[lesson].objectives)
-    return f"{lesson}.{objective}" if is_known else ""
-
-
-def _objectives_of_written_answers(record: LastGraded) -> dict[Place, str]:
-    release = step_folder(record.course, record.course.release_directory, record.name)
-    labels = {}
-    for notebook in record.sheet.notebooks:
-        with suppress(FileNotFoundError):
-            for cell in json.loads((release / f"{notebook}.ipynb").read_bytes())["cells"]:
-                # An instructor may have typed it.
-                with suppress(LookupError, TypeError, ValueError):
-                    tested, labelled = (cell["metadata"][k] for k in (OBJECTIVE_KEY, "nbgrader"))
-                    label = _label(int(tested["lesson"]), int(tested["objective"]))
-                    labels[notebook, labelled["grade_id"]] = label
-    return labels
 
 
 def _day(record: LastGraded, handed: Sequence[StudentResult]) -> str:
