@@ -19,10 +19,11 @@ def add_options(command: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with quick_import():
-        from course_lib.grading.assign import Wanted, assign
+        from course_lib.grading.assign import assign
+        from course_lib.grading.assigning.selecting import Wanted
 
     ids = [name for typed in arguments.ids for name in typed.replace(",", " ").split()]
     wanted = Wanted(ids, sorted(set(arguments.lessons)), arguments.count, arguments.exam)
     made = assign(Path(), arguments.name, wanted, replace=arguments.replace)
-    print(made)
+    print(made.report)
     return int(not made.complete)

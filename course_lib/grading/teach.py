@@ -90,19 +90,16 @@ def teach(
     class_list = ClassList(roster, id_column) if roster else None
     site = site and site_address(site)
     course = _configured(folder)
-    site = _remembered(course, "site.txt", site)
-    ways_in = packing.WaysIn(
-        _remembered(course, "install_from.txt", install_from), site and site_address(site)
-    )
+    for option, given in (("site", site), ("install_from", install_from)):
+        if given:
+            write_text(_option_file(course, option), f"{given}\n")
 
     make_gradebook(course)
     with open_gradebook(course) as gradebook:
         corrections = update_checkpoints(course, gradebook)
         for name, is_exam in exams.items():
             set_mode(course, name, is_exam)
-        handouts = [Handout(name) for name in _assignments_of(course)]
-        _check(course, handouts)
-        _hand_out(course, gradebook, handouts, ways_in)
+        handouts = hand_out(course, gradebook, _assignments_of(course))
         roster_note = ""
         if class_list:
             new = enrol(course, gradebook, class_list)
@@ -121,11 +118,13 @@ def summary(folder: Path, taught: Taught) -> str:
     return "\n\n".join(filter(None, ["\n".join(lines), "\n".join(filter(None, notes)), _ADVICE]))
 
 
-def _remembered(course: CourseDirectory, file_name: str, given: str) -> str:
-    """An option's value: the one given now, or else the last one."""
-    file = Path(course.root, "handouts", file_name)
-    if given:
-        write_text(file, f"{given}\n")
+def _option_file(course: CourseDirectory, option: str) -> Path:
+    return Path(course.root, "handouts", f"{option}.txt")
+
+
+def _remembered(course: CourseDirectory, option: str) -> str:
+    """The last value that was given for an option."""
+    file = _option_file(course, option)
     return file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
 
 
@@ -195,9 +194,12 @@ def _current_contents(course: CourseDirectory, name: str) -> Contents:
     return contents
 
 
-def _hand_out(
-    course: CourseDirectory, gradebook: Gradebook, handouts: list[Handout], ways_in: packing.WaysIn
-) -> None:
+def hand_out(course: CourseDirectory, gradebook: Gradebook, names: list[str]) -> list[Handout]:
+    """Check these assignments, and release each that passes."""
+    site = _remembered(course, "site")
+    ways_in = packing.WaysIn(_remembered(course, "install_from"), site and site_address(site))
+    handouts = [Handout(name) for name in names]
+    _check(course, handouts)
     for handout in handouts:
         if handout.contents and not handout.fault:
             with _noting_fault(handout):
@@ -206,6 +208,7 @@ def _hand_out(
                 handout.changed = packing.write_zip(course, handout.contents, ways_in)
         if handout.fault:
             packing.withdraw_zip(course, handout.assignment)
+    return handouts
 
 
 @contextmanager

@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 
 from book import lite
 from book.lite import packages
-from course_lib.grading.assign import Wanted, assign
+from course_lib.grading.assign import assign
+from course_lib.grading.assigning.selecting import Wanted
 from course_lib.grading.teach import teach
 from tests.answers import exercise, questions_of, submission
 from tests.book.lite_lab import LiteLab, errors_in, typed_in

@@ -8,7 +8,8 @@ import zipfile
 import nbformat
 import pytest
 
-from course_lib.grading.assign import Wanted, assign
+from course_lib.grading.assign import assign
+from course_lib.grading.assigning.selecting import Wanted
 from course_lib.grading.classroom import comparison
 from course_lib.grading.classroom.folder import open_course, open_gradebook
 from course_lib.grading.release import release

@@ -6,7 +6,8 @@ import re
 import nbformat
 
 from course_lib import materials
-from course_lib.grading.assign import Wanted, assign
+from course_lib.grading.assign import assign
+from course_lib.grading.assigning.selecting import Wanted
 from course_lib.grading.classroom.folder import open_course
 from course_lib.grading.handouts.registering import make_gradebook
 from course_lib.grading.mark import read_sheets, write_sheets

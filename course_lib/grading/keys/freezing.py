@@ -23,7 +23,7 @@ from course_lib.grading.keys.own_questions import (
 )
 from course_lib.grading.keys.sealing import with_letters, without_key
 from course_lib.grading.keys.vetting import vet, vet_problems, with_plain_numbers
-from course_lib.questions.kinds import Case, Work
+from course_lib.questions.kinds import Case, Work, Written
 from course_lib.questions.portable import to_data
 from course_lib.questions.question import Question, is_column
 
@@ -169,7 +169,7 @@ def _as_seen(problem: Question, shown: Sequence[str], with_prompt: bool) -> list
         kind.options_text(Case("", {}, by_text=True)),
         labels,
         kind.variable(""),
-        type(kind).__name__ == "Written",
+        isinstance(kind, Written),
     ]
 
 
