@@ -179,6 +179,12 @@ def test_a_student_who_began_under_a_shared_first_name_is_not_flagged():
     assert not flags(changed, worked(LOPEZ, "Maria"))
 
 
+def test_a_student_who_began_under_a_nickname_is_flagged_only_with_the_same_answers():
+    changed = replace(worked(SAMPLE, "Bob", slice(3)), typed_id="rs7")
+    assert not flags(changed, worked(JONES, "Bob", slice(3, 6)))
+    assert flags(changed, worked(JONES, "Bob", slice(3))).keys() == {"rs7"}
+
+
 def test_answers_on_one_set_of_numbers_are_one_piece_of_evidence():
     assignment, students, works = class_of_200("01_house_prices")
     source, own = (worked(person, person.id, assignment=HOUSES) for person in (SAMPLE, GARCIA))

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from course_lib.grading.copying.answer_index import AnswerIndex
 from course_lib.grading.copying.hand_in import Flag, HandIn, authors, cell_name
-from course_lib.grading.copying.identity import Identities, Spelling
+from course_lib.grading.copying.identity import Identities, Likeness, Spelling
 from course_lib.grading.copying.traces import expected_of
+from course_lib.grading.copying.typed_ids import agree
 from course_lib.questions.question import Question
 from course_lib.text.lists import listed
 
@@ -116,14 +117,23 @@ def classmates_numbers_flags(
     limit = _limit([each.least_chance for each in weighed.values()], len(pool.groups) - 1)
     for work, evidence in weighed.items():
         for group, cells in _sources(work, evidence, pool, limit):
-            # They may have begun under that id themselves, as "Maria", and then changed it.
-            if not identities.is_own(work.students, Spelling(group[0].typed_id)):
+            if not _may_have_begun_as(work, group, identities):
                 fact = (
                     f"{len(cells)} answers are wrong for their own numbers or options, and right "
                     f"for those of {authors(group)}: {listed(list(map(cell_name, cells)), 4)}"
                 )
                 yield work, fact
                 break
+
+
+def _may_have_begun_as(work: HandIn, group: list[HandIn], identities: Identities) -> bool:
+    """Whether they may have worked under that id themselves, and then changed it."""
+    typed = Spelling(group[0].typed_id)
+    if identities.is_own(work.students, typed):
+        return True
+    # A nickname or a typing mistake could be theirs, but would not give them the same answers.
+    is_open = typed.is_one_word or identities.likeness(work.students, typed) is Likeness.NEARLY
+    return is_open and not any(agree(source, work) for source in group)
 
 
 def _sources(

@@ -63,13 +63,13 @@ def _shared_id_flags(group: list[HandIn], plain: set[HandIn], own: set[HandIn]) 
             if other is not work
             if work in plain
             or other in plain
-            or _agree(work, other, _WRONG_ANSWERS * (work in own and other in own))
+            or agree(work, other, _WRONG_ANSWERS * (work in own and other in own))
         ]
         if others:
             yield work, f"typed the same id, so had the same numbers, as {authors(others)}"
 
 
-def _agree(one: HandIn, other: HandIn, margin: int) -> bool:
+def agree(one: HandIn, other: HandIn, margin: int = 0) -> bool:
     """Whether their identical wrong answers outnumber their differences by `margin`."""
     both = one.answers.keys() & other.answers.keys()
     same = [cell for cell in both if one.answers[cell] == other.answers[cell]]
