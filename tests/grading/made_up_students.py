@@ -71,7 +71,7 @@ def checkpoint(name):
 
 def sealed_exam(seed, size=20):
     """Drawn from the course's questions and drills, as `course assign --exam` draws them."""
-    offers = [each for each in course_offers() if may_be_drawn(each, exam=True)]
+    offers = [each for each in course_offers() if may_be_drawn(each, "midterm", exam=True)]
     entries = {
         id_at(number): frozen(offer, f"{seed}/{offer.id}", Path(), exam=True)
         for number, offer in enumerate(drawn(offers, size, Draw(seed), [], set()), 1)
