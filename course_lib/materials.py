@@ -1,6 +1,8 @@
 """Where the lessons and checkpoints are: inside an installed wheel, or beside the package."""
 
 import json
+import re
+from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -19,6 +21,12 @@ def lesson_prose() -> list[str]:
         for cell in json.loads(path.read_bytes())["cells"]
         if cell["cell_type"] == "markdown"
     ]
+
+
+@cache
+def lesson_words() -> frozenset[str]:
+    """In lower case. They stand for the common words of English."""
+    return frozenset(re.findall(r"[^\W_]+", " ".join(lesson_prose()).casefold()))
 
 
 def version() -> str:

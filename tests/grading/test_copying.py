@@ -58,6 +58,7 @@ def typing(person, typed_id):
         *("María José García", "Garcia, Maria Jose", "maria garcia", "Maria", "García", "M. J. G."),
         *("Maria Gracia", "Mraia Garcai", "Pepa", "Pepa García", "Мария Гарсия", "玛丽亚"),
         *("Maria Garcia (2031045)", "Maria from group B", "Maria Garcia and Robert Jones", "?"),
+        *("my id", "your name here"),
     ],
 )
 def test_any_way_of_saying_who_you_are_is_your_own_id(typed):
@@ -69,7 +70,7 @@ def test_any_way_of_saying_who_you_are_is_your_own_id(typed):
 )
 def test_a_classmates_id_is_flagged_even_if_they_handed_in_nothing(typed):
     assert flags(typing(GARCIA, typed)) == {
-        "mg12": [f"typed the id “{typed}”, which on the roster is rs7"]
+        "mg12": [f"typed the id “{typed}”, which belongs to rs7"]
     }
 
 
@@ -89,7 +90,12 @@ def test_a_kind_of_id_that_the_roster_lacks_is_not_flagged():
 
 @pytest.mark.parametrize(
     ("one", "other", "typed"),
-    [(GARCIA, LOPEZ, "Maria"), (SAMPLE, JONES, "Bob"), (GARCIA, LOPEZ, "2031046")],
+    [
+        (GARCIA, LOPEZ, "Maria"),
+        (SAMPLE, JONES, "Bob"),
+        (GARCIA, LOPEZ, "2031046"),
+        (GARCIA, JONES, "your name here"),
+    ],
 )
 @pytest.mark.parametrize("has_roster", [True, False])
 def test_where_an_id_may_be_shared_by_chance_the_answers_decide(one, other, typed, has_roster):

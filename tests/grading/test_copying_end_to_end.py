@@ -98,7 +98,7 @@ def test_flags_follow_the_work_and_reach_only_the_instructor(root, monkeypatch):
         gradebook.update_or_create_student("s1", first_name="Ada", last_name="Sample")
         gradebook.update_or_create_student("cy", first_name="Cy", last_name="Young")
     assert flags_in(root) == {
-        "cy": [f"{SAME_ID} s1", "typed the id “Ada Sample”, which on the roster is s1"],
+        "cy": [f"{SAME_ID} s1", "typed the id “Ada Sample”, which belongs to s1"],
         "s1": [f"{SAME_ID} cy"],
     }
 

@@ -32,7 +32,7 @@ _STEPS = 3
 _Masks = Mapping[str, NDArray[np.bool_]]
 
 
-class _Evidence:
+class _FitEvidence:
     """What one student's wrong answers say about each id, and how often chance says as much."""
 
     def __init__(self, fits: _Masks, asked: Mapping[str, Question], own_place: int) -> None:
@@ -113,7 +113,9 @@ def classmates_numbers_flags(
     if len(pool.groups) < _FEWEST_IDS:
         pool = _Pool(works, questions, _FEWEST_IDS)
         fits = pool.fits(works)
-    weighed = {w: _Evidence(each, pool.asked, pool.places[w.variant]) for w, each in fits.items()}
+    weighed = {
+        w: _FitEvidence(each, pool.asked, pool.places[w.variant]) for w, each in fits.items()
+    }
     limit = _limit([each.least_chance for each in weighed.values()], len(pool.groups) - 1)
     for work, evidence in weighed.items():
         for group, cells in _sources(work, evidence, pool, limit):
@@ -137,7 +139,7 @@ def _may_have_begun_as(work: HandIn, group: list[HandIn], identities: Identities
 
 
 def _sources(
-    work: HandIn, evidence: _Evidence, pool: _Pool, limit: float
+    work: HandIn, evidence: _FitEvidence, pool: _Pool, limit: float
 ) -> Iterator[tuple[list[HandIn], list[str]]]:
     """Those whom the answers fit too well for chance, the best fit first, with those answers."""
     fits = pool.copiable(evidence.fits)

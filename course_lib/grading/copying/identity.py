@@ -10,9 +10,11 @@ from functools import cached_property
 from rapidfuzz.distance import OSA
 
 from course_lib.grading.lms.person import Person, id_key, name_key
+from course_lib.materials import lesson_words
 
 # Words past these are not compared.
 _MOST_WORDS = 12
+_ABOUT_AN_ID = {"my", "student", "id"}
 
 
 class Likeness(IntEnum):
@@ -39,9 +41,15 @@ class Spelling:
         self.ids.discard("")
 
     @property
-    def is_one_word(self) -> bool:
-        """With or without an initial. Any such word may be a nickname, which no roster holds."""
-        return self.compact.isalpha() and sum(len(word) > 1 for word in self.words) <= 1
+    def may_be_anyones(self) -> bool:
+        """One word may be a nickname, which no roster holds. Common words name nobody.
+
+        >>> [Spelling(text).may_be_anyones for text in ("Bob T.", "my id", "Ada Byron", "b12")]
+        [True, True, False, False]
+        """
+        words = [word for word in self.words if len(word) > 1]
+        is_common = (word in _ABOUT_AN_ID or word in lesson_words() for word in words)
+        return self.compact.isalpha() and (len(words) <= 1 or all(is_common))
 
     @property
     def shape(self) -> str:
@@ -83,7 +91,7 @@ class Identity:
     def could_not_be_called(self, typed: Spelling) -> bool:
         """Whether it reads as another full name. A name in another script cannot be compared."""
         words = [word for word in typed.words if len(word) > 1]
-        is_a_name = len(words) > 1 and typed.compact.isalpha()
+        is_a_name = typed.compact.isalpha() and not typed.may_be_anyones
         return is_a_name and len(self.full_name) > 1 and _scripts(words) <= _scripts(self.full_name)
 
     def _has(self, word: str) -> bool:

@@ -30,7 +30,7 @@ def typed_id_flags(works: Sequence[HandIn], identities: Identities) -> Iterator[
         if likeness[work] >= Likeness.NEARLY or not identities.enrolled.issuperset(work.students):
             continue
         if owners := identities.owners(typed):
-            foreign[work] = f"which on the roster is {listed(sorted(owners), 5)}"
+            foreign[work] = f"which belongs to {listed(sorted(owners), 5)}"
         elif likeness[work] is Likeness.NONE and (
             votes[typed.shape] > 0
             if typed.shape
@@ -46,7 +46,7 @@ def typed_id_flags(works: Sequence[HandIn], identities: Identities) -> Iterator[
                 for work in group
                 if work in foreign
                 or len(group) > _MOST_NAMESAKES
-                or (likeness[work] is Likeness.NONE and not spellings[work].is_one_word)
+                or (likeness[work] is Likeness.NONE and not spellings[work].may_be_anyones)
             }
             own = {work for work in group if identities.is_own(work.students, spellings[work])}
             yield from _shared_id_flags(group, plain, own)

@@ -1,6 +1,5 @@
 """Long written answers that are the same, once the course's own words are taken out."""
 
-import json
 import re
 import unicodedata
 from collections import defaultdict
@@ -12,7 +11,7 @@ from course_lib.content import bank
 from course_lib.grading.copying.hand_in import Flag, HandIn, authors, cell_name
 from course_lib.grading.rebuilding.assignment import Assignment
 from course_lib.grading.rebuilding.matching import grade_id
-from course_lib.materials import NOTEBOOKS
+from course_lib.materials import lesson_prose
 from course_lib.questions.kinds import Choice
 
 # In letters. English has about 4.5 to a word.
@@ -95,12 +94,7 @@ def _runs(texts: Iterable[str]) -> frozenset[str]:
 @cache
 def _course_runs() -> frozenset[str]:
     """Of the lessons, the glossary and the cheat sheet, and of the questions that lessons ask."""
-    texts = [
-        "".join(cell["source"])
-        for path in NOTEBOOKS.glob("*.ipynb")
-        for cell in json.loads(path.read_bytes())["cells"]
-        if cell["cell_type"] == "markdown"
-    ]
+    texts = lesson_prose()
     for question in bank.all_questions().values():
         options = question.answer.options if isinstance(question.answer, Choice) else ()
         texts += [question.prompt, question.solution, *question.hints]

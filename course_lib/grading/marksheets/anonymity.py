@@ -7,14 +7,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
 from course_lib.grading.lms.person import Person
 from course_lib.grading.marksheets.excerpts import Excerpt
-from course_lib.materials import lesson_prose
+from course_lib.materials import lesson_words
 from course_lib.questions.seeded import ID_VARIABLE
 
 HIDDEN = "[student]"
@@ -109,13 +108,8 @@ def _clues(authors: Iterable[Person]) -> Iterator[_Clue]:
                 alone = [(word,) for word in words] if text in names else []
                 for form in {words, ("".join(words),), *alone}:
                     is_short_name = text not in ids and len("".join(form)) <= _SHORT_NAME
-                    is_common = len(form) == 1 and form[0].casefold() in _common_words()
+                    is_common = len(form) == 1 and form[0].casefold() in lesson_words()
                     yield _Clue(form, is_short_name or is_common)
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    return words_in(lesson_prose())
 
 
 def _spellings(name: str) -> set[tuple[str, ...]]:
