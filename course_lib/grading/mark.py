@@ -15,9 +15,16 @@ from course_lib.grading.classroom.lock import alone
 from course_lib.grading.classroom.mark_sheet import MarkSheet
 from course_lib.grading.classroom.results import ClassResults, results_of
 from course_lib.grading.marksheets.entering import MarkEntry
-from course_lib.grading.marksheets.issuing import Issuer, MarkerList, numbered
-from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, RowPlace, read_back
-from course_lib.grading.marksheets.register import FORMGRADER, Register, read_register
+from course_lib.grading.marksheets.issuing import Issuer
+from course_lib.grading.marksheets.markers import markers_in
+from course_lib.grading.marksheets.reading import (
+    Refusal,
+    ReturnedBook,
+    RowPlace,
+    read_back,
+    workbooks_among,
+)
+from course_lib.grading.marksheets.register import Register, read_register
 from course_lib.grading.marksheets.rescaling import enter_rescaled, marks_to_rescale
 from course_lib.grading.marksheets.summaries import SheetsRead, SheetsWritten, markers_table
 from course_lib.grading.marksheets.waiting import ClassAnswers
@@ -26,15 +33,11 @@ from course_lib.grading.reporting.reports import write_reports
 from course_lib.grading.reporting.spreadsheet import UTF8_MARK, csv_text
 from course_lib.text.numbers import count
 
-MOST_MARKERS = 200
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
 
 def write_sheets(
     root: Path, assignment: str, markers: str | None = None, rescale: bool = False
 ) -> SheetsWritten:
-    """`markers` is their number, or their names with commas between."""
-    chosen = None if markers is None else _markers(markers)
+    chosen = None if markers is None else markers_in(markers)
     with _opened(root, assignment) as (now, register):
         now, rescaled = _rescale(now) if rescale else (now, [])
         if not any(student.notebooks for student in now.results.students):
@@ -60,7 +63,7 @@ def read_sheets(
     rescale: bool = False,
 ) -> SheetsRead:
     """A folder stands for the workbooks in it."""
-    paths = _workbooks_among(files)
+    paths = workbooks_among(files)
     with _opened(root, assignment) as (now, register):
         books: dict[str, ReturnedBook] = {}
         unusable = []
@@ -147,33 +150,3 @@ def _notes_on_old_rubrics(entry: MarkEntry) -> list[str]:
         for title, number in earlier.items()
         if number
     ]
-
-
-def _markers(typed: str) -> MarkerList:
-    names = [" ".join(name.split()) for name in typed.split(",") if name.strip()]
-    if len(names) == 1 and names[0].isdecimal() and 1 <= float(names[0]) <= MOST_MARKERS:
-        return numbered(int(names[0]))
-    are_names = all(any(map(str.isalpha, name)) and len(name) <= 60 for name in names)
-    if not (are_names and 1 <= len(names) <= MOST_MARKERS):
-        raise InputError(
-            f"--markers takes a number from 1 to {MOST_MARKERS}, or names such as Ana,Ben, "
-            f"not “{typed[:60]}”."
-        )
-    if len({name.casefold() for name in (*names, FORMGRADER)}) <= len(names):
-        raise InputError("--markers needs a different name for each marker.")
-    return MarkerList(names, are_named=True)
-
-
-def _workbooks_among(files: Sequence[Path]) -> list[Path]:
-    """Without the lock files that a spreadsheet program keeps beside an open workbook."""
-    paths = []
-    for file in files:
-        if file.is_dir():
-            paths += sorted(p for p in file.rglob("[!.]*") if p.suffix.lower() in _WORKBOOKS)
-        elif file.is_file():
-            paths.append(file)
-        else:
-            raise InputError(f"There is no file {file}.")
-    if not (paths := [path for path in paths if not path.name.startswith("~$")]):
-        raise InputError(f"There is no workbook in {files[0]}.")
-    return paths

@@ -15,6 +15,7 @@ from course_lib.grading.classroom.folder import open_course
 from course_lib.grading.classroom.lock import alone
 from course_lib.grading.mark import read_sheets, write_sheets
 from course_lib.grading.marksheets.entering import MarkEntry
+from course_lib.grading.reporting import reports
 from tests.grading.marker import OpenWorkbook, fill, workbooks
 from tests.grading.term import Term, canvas
 
@@ -62,6 +63,12 @@ class MarkedTerm(Term):
     def dump(self):
         with closing(sqlite3.connect(self.root / "gradebook.db")) as database:
             return sorted(database.iterdump())
+
+
+@pytest.fixture(autouse=True)
+def _no_term_page(monkeypatch):
+    """It takes a quarter of these tests' time, and `test_mark_sheets.py` writes it."""
+    monkeypatch.setattr(reports, "write_term", lambda *_: [])
 
 
 @pytest.fixture

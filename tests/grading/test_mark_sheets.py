@@ -165,6 +165,7 @@ def test_the_command_takes_every_kind_back(made, tmp_path):
         "qz4473": ("graded", "11"),
     }
     assert made.results()["qz4472"].notebooks[0].comments["total"] == "Seen."
+    assert ",graded,13," in (made.root / "grades/term.csv").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from course_lib.grading.classroom.gradebook import Recorder
+from course_lib.grading.marksheets.markers import signed
 from course_lib.grading.marksheets.reading import Refusal, ReturnedBook, RowPlace, TypedRow
 from course_lib.grading.marksheets.register import FORMGRADER, Register, SheetMark
 from course_lib.grading.marksheets.rescaling import rescaled
@@ -53,10 +54,10 @@ class MarkEntry:
         for book in books:
             # A blank one may only have been in the same folder, while its marker works on a copy.
             for code in (*(row.code for row in book.rows), *(code for code, _ in book.refusals)):
-                self.register.books[self.register.rows[code].book].state = "returned"
+                self.register.book_of(code).state = "returned"
             self.intake.notes += book.notes
             self.intake.refusals += [each for code, each in book.refusals if self._counts(code)]
-        rows = self._signed([row for book in books for row in book.rows])
+        rows = signed([row for book in books for row in book.rows], self.register)
         rows = [row for row in rows if self._counts(row.code)]
         rows = self._agreeing(rows, {row: [(row.file, row.code)] for row in rows})
         students = {row: self._students_for(row) for row in rows}
@@ -96,44 +97,6 @@ class MarkEntry:
             self._dropped[key.partition("/")[2]] += 1
         return bool(cell and cell.max_score)
 
-    def _signed(self, rows: list[TypedRow]) -> list[TypedRow]:
-        """A marker may return a workbook as "Marker 1", and type their name in it later.
-
-        A file that also changes those marks may be a second person's copy, and is taken for one.
-        """
-        books, order = self.register.books, self.register.files
-        unsigned: dict[str, TypedRow | SheetMark] = {}
-        copies: dict[tuple[str, str], list[TypedRow]] = defaultdict(list)
-        for row in rows:
-            if row.marker != books[self._book(row)].marker:
-                copies[self._book(row), row.file].append(row)
-            else:
-                unsigned[row.code] = row
-        for (name, file), own in copies.items():
-            book, same = books[name], []
-            for row in () if book.is_named or book.signed_as else own:
-                numbered = row._replace(marker=book.marker)
-                students = self.register.rows[row.code].students
-                given = [m for student in students for m in self._marks_by(numbered, student)[-1:]]
-                if earlier := given[0] if given else unsigned.get(row.code):
-                    same.append(_says_the_same(row, earlier))
-            if same and all(same):
-                self.register.sign(name, own[0].marker, order[file])
-
-        def named(row: TypedRow) -> TypedRow:
-            book = books[self._book(row)]
-            is_theirs = row.marker == book.marker and order[row.file] <= book.signed_in
-            return row._replace(marker=book.signed_as) if is_theirs else row
-
-        return list(map(named, rows))
-
-    def _book(self, row: TypedRow) -> str:
-        return self.register.rows[row.code].book
-
-    def _marks_by(self, row: TypedRow, student: str) -> list[SheetMark]:
-        """What the same marker gave in this row before."""
-        return [m for m in self.register.marks_under(row.code, student) if m.marker == row.marker]
-
     def _agreeing(
         self, rows: Sequence[TypedRow], subjects: dict[TypedRow, list[tuple[str, str]]]
     ) -> list[TypedRow]:
@@ -165,7 +128,8 @@ class MarkEntry:
             differs = score is not None and not _is_equal(score, self.worth(row))
             is_settled = score is not None and not (self.overrule and differs)
             # What the row could not give, the student has since got elsewhere.
-            is_replaced = obstacle and is_settled and not self._marks_by(row, student)
+            was_taken = self.register.marks_by(row.marker, row.code, student)
+            is_replaced = obstacle and is_settled and not was_taken
             if is_replaced or (self._is_repeat(row, student) and (obstacle or is_settled)):
                 has_newer_mark |= differs
             elif obstacle:
@@ -182,11 +146,9 @@ class MarkEntry:
 
     def _is_repeat(self, row: TypedRow, student: str) -> bool:
         """Whether the marker said this last time, or has said something else in a later file."""
-        own = self._marks_by(row, student)
+        own = self.register.marks_by(row.marker, row.code, student)
         order = self.register.files
-        return bool(own) and (
-            _says_the_same(row, own[-1]) or order[row.file] <= order[own[-1].file]
-        )
+        return bool(own) and (row.repeats(own[-1]) or order[row.file] <= order[own[-1].file])
 
     def _changed_question(self, row: TypedRow) -> str:
         was = self.register.columns_of(row.code)
@@ -257,17 +219,13 @@ class MarkEntry:
         if was_agreed and not authors:
             self.register.log(mark._replace(marker=FORMGRADER, parts=(), comment=""))
         # The comment on a mark that is replaced goes with it. Anyone else's stays.
-        own = self._marks_by(row, student)
+        own = self.register.marks_by(row.marker, row.code, student)
         outdated = [each.comment for each in (*own[-1:], *(() if was_agreed else authors))]
         self.recorder.give_mark(student, key, self.worth(row))
         if comment_key := self.now.questions.find(key).comment_key:
             self.recorder.change_comment(student, comment_key, outdated, row.comment)
         self.register.log(mark)
         self.scores[student, key] = self.worth(row)
-
-
-def _says_the_same(row: TypedRow, mark: TypedRow | SheetMark) -> bool:
-    return row.parts == mark.parts and row.comment.split() == mark.comment.split()
 
 
 def _is_equal(one: float, other: float) -> bool:

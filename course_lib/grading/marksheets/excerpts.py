@@ -12,7 +12,7 @@ from course_lib.grading.classroom.listing import MB
 from course_lib.grading.reporting.transcript import output_piece
 from course_lib.reading.spreadsheets import decode
 
-Kind = Literal["markdown", "code", "output", "error", "picture", "notice"]
+ExcerptKind = Literal["markdown", "code", "output", "error", "picture", "notice"]
 
 _PICTURE = re.compile(
     r"!\[[^\[\]\n]{0,300}\]\( *<?([^()\s>]++)[^()]{0,300}\)"
@@ -24,7 +24,7 @@ _MOST_FILE_BYTES = 10 * MB
 
 
 class Excerpt(NamedTuple):
-    kind: Kind
+    kind: ExcerptKind
     # For a picture, a data: URL.
     content: str
 

@@ -16,21 +16,12 @@ from course_lib.grading.classroom.listing import file_digests
 from course_lib.grading.marksheets.cell_text import shown
 from course_lib.grading.marksheets.entering import MarkEntry
 from course_lib.grading.marksheets.layout import fingerprint
+from course_lib.grading.marksheets.markers import MarkerList, numbered
 from course_lib.grading.marksheets.reading import RowPlace, TypedRow
 from course_lib.grading.marksheets.register import IssuedBook, IssuedRow, Register
 from course_lib.grading.marksheets.sharing import share, share_as_before
 from course_lib.grading.marksheets.waiting import ClassAnswers, WaitingAnswer
 from course_lib.grading.marksheets.writing import MarkerFiles, marker_files, pages_folder
-
-
-class MarkerList(NamedTuple):
-    names: list[str]
-    # Otherwise they are numbers, such as "Marker 1".
-    are_named: bool
-
-
-def numbered(how_many: int) -> MarkerList:
-    return MarkerList([f"Marker {number}" for number in range(1, how_many + 1)], are_named=False)
 
 
 class NewBook(NamedTuple):

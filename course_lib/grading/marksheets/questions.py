@@ -49,7 +49,7 @@ class SheetQuestion:
     checked: list[Question]
 
 
-class Questions:
+class SheetQuestions:
     """Each is read when it is first asked for."""
 
     def __init__(self, record: ClassRecord) -> None:

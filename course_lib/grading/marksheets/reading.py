@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from course_lib.errors import InputError
 from course_lib.grading.marksheets import layout
 from course_lib.grading.marksheets.layout import MarkColumns, fingerprint, plain
-from course_lib.grading.marksheets.register import Register
+from course_lib.grading.marksheets.register import Register, SheetMark
 from course_lib.reading.figures import figure
 from course_lib.reading.workbook_file import WorkbookFile, as_shown
 from course_lib.text.numbers import marks
@@ -22,6 +22,7 @@ Row = list[Any]
 # Marks are shown with two decimals.
 _ROUNDING = 0.005
 _HEADER_WITHIN = 100
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 class RowPlace(NamedTuple):
@@ -54,6 +55,9 @@ class TypedRow(NamedTuple):
     def score(self) -> float:
         return round(math.fsum(self.parts), 9)
 
+    def repeats(self, other: "TypedRow | SheetMark") -> bool:
+        return self.parts == other.parts and self.comment.split() == other.comment.split()
+
 
 @dataclass
 class ReturnedBook:
@@ -63,6 +67,21 @@ class ReturnedBook:
     # Each with the code of its row, or of its sheet's first row.
     refusals: list[tuple[str, Refusal]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def workbooks_among(files: Sequence[Path]) -> list[Path]:
+    """Without the lock files that a spreadsheet program keeps beside an open workbook."""
+    paths = []
+    for file in files:
+        if file.is_dir():
+            paths += sorted(p for p in file.rglob("[!.]*") if p.suffix.lower() in _WORKBOOKS)
+        elif file.is_file():
+            paths.append(file)
+        else:
+            raise InputError(f"There is no file {file}.")
+    if not (paths := [path for path in paths if not path.name.startswith("~$")]):
+        raise InputError(f"There is no workbook in {files[0]}.")
+    return paths
 
 
 def read_back(path: Path, register: Register) -> ReturnedBook:
@@ -167,8 +186,8 @@ class _SheetReader:
         empty = [label for label, c in zip(columns.labels, cells, strict=True) if _is_empty(c)]
         if len(empty) == len(cells) and _is_empty(comment) and not has_total:
             return
-        own, seen = self.register.rows[code], fingerprint(as_shown(answer))
-        if seen != own.fingerprint and seen in self.by_answer:
+        seen = fingerprint(as_shown(answer))
+        if seen != self.register.rows[code].fingerprint and seen in self.by_answer:
             raise _UnusableError(
                 "its answer belongs to another code: only some columns were sorted"
             )
@@ -183,7 +202,7 @@ class _SheetReader:
             raise _UnusableError(
                 f"its total is {marks(total)}, but its marks add up to {marks(sum(parts))}"
             )
-        marker = self.marker or self.register.books[own.book].marker
+        marker = self.marker or self.register.book_of(code).marker
         yield TypedRow(place, code, parts, _comment(comment), marker, self.returned.digest)
 
 

@@ -126,12 +126,17 @@ class Register:
     def add_files(self, digests: Iterable[str]) -> None:
         self.files = dict.fromkeys(digests, max(self.files.values(), default=0) + 1) | self.files
 
+    def book_of(self, code: str) -> IssuedBook:
+        return self.books[self.rows[code].book]
+
     def columns_of(self, code: str) -> MarkColumns:
-        row = self.rows[code]
-        return self.books[row.book].columns[row.key]
+        return self.book_of(code).columns[self.rows[code].key]
 
     def marks_under(self, code: str, student: str) -> list[SheetMark]:
         return [mark for mark in self.marks[student, self.rows[code].key] if mark.code == code]
+
+    def marks_by(self, marker: str, code: str, student: str) -> list[SheetMark]:
+        return [mark for mark in self.marks_under(code, student) if mark.marker == marker]
 
     def log(self, mark: SheetMark) -> None:
         """Within the session's transaction, as are `sign` and `save`."""

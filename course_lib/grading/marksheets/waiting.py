@@ -32,7 +32,7 @@ from course_lib.grading.marksheets.excerpts import (
     outputs_of,
     place_of,
 )
-from course_lib.grading.marksheets.questions import Questions, SheetQuestion
+from course_lib.grading.marksheets.questions import SheetQuestion, SheetQuestions
 from course_lib.grading.marksheets.register import AnswerVersion
 from course_lib.grading.rebuilding.strays import added_words
 
@@ -53,7 +53,7 @@ class ClassAnswers:
 
     def __init__(self, record: ClassRecord) -> None:
         self.record, self.results = record, scores_of(record)
-        self.questions = Questions(record)
+        self.questions = SheetQuestions(record)
         self.students = {student.student_id: student for student in self.results.students}
         self._by_nbgrader: dict[str, dict[str, Answer]] = {}
 
