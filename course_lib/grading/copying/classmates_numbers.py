@@ -134,7 +134,7 @@ def _may_have_begun_as(work: HandIn, group: list[HandIn], identities: Identities
     if identities.is_own(work.students, typed):
         return True
     # A nickname or a typing mistake could be theirs, but would not give them the same answers.
-    is_open = typed.is_one_word or identities.likeness(work.students, typed) is Likeness.NEARLY
+    is_open = typed.may_be_anyones or identities.likeness(work.students, typed) is Likeness.NEARLY
     return is_open and not any(agree(source, work) for source in group)
 
 
