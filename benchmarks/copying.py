@@ -7,10 +7,13 @@ import random
 import sys
 import time
 from collections import Counter, defaultdict
+from statistics import mean
 
 from timing import duration, print_table
 
+from tests.grading.guessing import chance_of_a_guess
 from tests.grading.made_up_students import (
+    asked_in,
     checkpoint,
     copied,
     findings,
@@ -54,6 +57,18 @@ def seconds(assignment, size):
     return time.process_time() - start
 
 
+def copied_and_guessed(first_seed, exams=8):
+    """The share of the questions that each gets right. The neighbour has everything right."""
+    copies, guesses = [], []
+    for seed in range(first_seed, first_seed + exams):
+        ids = [f"{seed}-{place}" for place in range(SIZE)]
+        for question in (each for each in asked_in(sealed_exam(seed)) if each.personal):
+            right = list(map(question.model_answer, ids))
+            copies += [question.judge(right[n - 1], ids[n]).correct for n in range(SIZE)]
+            guesses.append(chance_of_a_guess(question.answer, right))
+    return [f"{mean(shares):.1%}" for shares in (copies, guesses)]
+
+
 def main(classes=20, first_seed=10_000):
     assignments = {
         "01_house_prices": lambda _: checkpoint("01_house_prices"),
@@ -69,6 +84,9 @@ def main(classes=20, first_seed=10_000):
         shares = (f"{counts[each][True]} of {counts[each].total()}" for each in columns)
         rows.append([name, *shares])
     print_table("Honest classes with any flag, and copiers who are flagged", ["", *columns], rows)
+    print_table(
+        "A sealed exam", ["A copy earns", "A guess earns"], [copied_and_guessed(first_seed)]
+    )
     sizes = (200, 600, 1800)
     print_table(
         "Comparing a class",

@@ -1,12 +1,11 @@
 """A class of 200 sits a sealed exam. No kernel runs: the grader's own code judges each cell."""
 
 import math
-from collections import Counter
 
 import pytest
 
-from course_lib.questions.kinds import Choice, Matching, MultipleChoice, Parts, TrueFalse
 from course_lib.questions.question import as_code
+from tests.grading.guessing import chance_of_a_guess
 from tests.grading.made_up_students import (
     Student,
     asked_in,
@@ -51,27 +50,6 @@ def faultless(exam, student):
     return Student(student.person, typed_id, cells)
 
 
-def chance_of_a_guess(question, typed_ids):
-    """For a guess of the right form that ignores the student's own options and numbers.
-
-    This guesser is better than a blind one. They know whether a claim is true and how many letters
-    apply, and for a number they give the answer that is right most often.
-    """
-    kind = question.answer
-    if isinstance(kind, MultipleChoice):
-        return 1 / math.comb(len(kind.options), len(kind.right_letters(question.case())))
-    if isinstance(kind, Matching):
-        return 1 / math.perm(len(next(iter(kind.parts.values())).options), len(kind.parts))
-    if isinstance(kind, TrueFalse):
-        return 1 / len(kind.parts["reason"].options)
-    if isinstance(kind, Choice):
-        return 1 / len(kind.options)
-    if isinstance(kind, Parts) and question.own_order:
-        return math.prod(1 / len(p.options) for p in kind.parts.values() if isinstance(p, Choice))
-    right = Counter(repr(question.model_answer(typed_id)) for typed_id in typed_ids)
-    return max(right.values()) / len(typed_ids)
-
-
 @pytest.mark.parametrize("has_roster", [True, False])
 def test_an_honest_class_raises_no_flag(exam, students, works, has_roster):
     assert not flags(exam, students, works, has_roster=has_roster)
@@ -89,7 +67,8 @@ def test_a_copy_under_ones_own_id_earns_no_more_than_guessing(exam, students):
     assert len(personal) == 20
     earned = sum(work.is_right(f"{exam.name}/{q.id}") for work in copies for q in personal)
     typed_ids = [student.typed_id for student in students]
-    guessed = SIZE * sum(chance_of_a_guess(question, typed_ids) for question in personal)
+    chances = (chance_of_a_guess(q.answer, list(map(q.model_answer, typed_ids))) for q in personal)
+    guessed = SIZE * sum(chances)
     # Two standard deviations of a count.
     assert earned <= guessed + 2 * math.sqrt(guessed)
     assert earned < SIZE * len(personal) / 5

@@ -28,7 +28,7 @@ def weak_points(key: Key) -> Iterator[str]:
             f"{listed(open_ones, len(questions))}. Your own questions cannot be looked up."
         )
     if alike := [str(each.number) for each in questions if _is_easy_to_copy(each)]:
-        yield f"An answer copied from a neighbour is usually right: {listed(alike, len(questions))}."
+        yield f"A neighbour's answer is usually right: {listed(alike, len(questions))}."
 
 
 def _is_easy_to_copy(question: Question) -> bool:

@@ -11,30 +11,29 @@ from course_lib.reading.answers import plain
 
 
 def with_letters(kind: Kind) -> Kind:
-    """A word from a list is the same for a neighbour, and its letter is not."""
+    """A word from a list, or True, is the same for a neighbour, and its letter is not."""
     if isinstance(kind, kinds.Gap) and kind.offer:
         return kinds.Choice(*kind.offered)
-    if type(kind) is kinds.Parts:
+    if isinstance(kind, Truth):
+        right = kinds.Right(str(kind.true), f"It is {str(kind.true).lower()}.")
+        return kinds.Choice(right, kinds.Wrong(str(not kind.true), kind.if_wrong))
+    if isinstance(kind, kinds.Parts) and not isinstance(kind, kinds.Matching):
         return kinds.Parts({label: with_letters(part) for label, part in kind.parts.items()})
     return kind
 
 
 def without_key(kind: Kind) -> Kind:
-    """It observes the same, and finds the same answers blank or unreadable.
+    """It observes the same as a kind `with_letters`, and finds the same blank or unreadable.
 
     Where a key would stand it has a constant, and its options are in alphabetical order.
     """
     match kind:
         case kinds.Matching():
-            first, *spare = (each.text for each in _blank(_options_of(kind)))
+            first, *spare = sorted(kind.rights)
             pairs = (kinds.Pair(left, first, "") for left in kind.parts)
             return kinds.Matching(*pairs, spare=tuple(spare))
-        case kinds.TrueFalse():
-            return kinds.TrueFalse(True, *_blank(_options_of(kind)), if_wrong="")
         case kinds.Parts():
             return kinds.Parts({label: without_key(part) for label, part in kind.parts.items()})
-        case Truth():
-            return Truth(True, "")
         case kinds.Choice():
             return type(kind)(*_blank(kind.options))
         case kinds.Number() | kinds.MetricValue():
@@ -51,10 +50,6 @@ def without_key(kind: Kind) -> Kind:
 
 
 _ANY_WORD = kinds.Gap(kinds.Right("", ""))
-
-
-def _options_of(kind: kinds.Parts) -> Iterable[Option]:
-    return next(each.options for each in kind.parts.values() if isinstance(each, kinds.Choice))
 
 
 def _blank(options: Iterable[Option]) -> list[Option]:

@@ -129,8 +129,8 @@ class Matching(Parts):
     """Each left item goes with one right item. `spare` right items go with none."""
 
     def __init__(self, *pairs: Pair, spare: tuple[str, ...] = ()) -> None:
-        rights = [*dict.fromkeys(pair.right for pair in pairs), *spare]
-        super().__init__({pair.left: _one_match(pair, rights) for pair in pairs})
+        self.rights = [*dict.fromkeys(pair.right for pair in pairs), *spare]
+        super().__init__({pair.left: _one_match(pair, self.rights) for pair in pairs})
 
     def each(self, case: Case) -> Iterator[tuple[str, Kind, Case]]:
         """Under one key, every part letters the right items alike: and not in the pairs' order."""
