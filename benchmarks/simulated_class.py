@@ -1,12 +1,13 @@
 """A class with a term's work, in a folder from `course teach` that keeps its unused checkpoints.
 
-Odd weeks are copies of checkpoints, and `course assign` makes the others. The first weeks, which
-the benchmarks work on, are graded by the command itself. For the rest `exec` stands in for the
-kernel, which gives the same results, in notebooks that lack the outputs of the answer cells.
+Odd weeks are copies of checkpoints, and `course assign` makes the others. The command itself grades
+the first week. For the rest `exec` stands in for the kernel, which gives the same results, in
+notebooks that lack the outputs of the answer cells.
 """
 
 import ast
 import csv
+import gc
 import io
 import json
 import os
@@ -89,7 +90,9 @@ def simulated_class(folder: Path, students: int) -> Path:
         name = week(number)
         is_new = not (root / "grades" / f"{name}.html").exists()
         download = [_download(root, people, number)] if is_new else []
-        if number not in MARKED:
+        if number > 1:
+            # As the command does, or each worker would search all that was imported for garbage.
+            gc.freeze()
             with patch.object(one_student, "run_notebooks", _run_here):
                 batch.grade_class(Request(name, *download, root=root), warm=None)
             continue
