@@ -265,7 +265,7 @@ def test_held_work_and_scores_that_are_not_current_are_shown_with_the_reason():
 @pytest.mark.parametrize("cells", ["59 | -6.5", "1,200 | −3", "<b> | 7", "\ue000 | 7", "1 | 2 | 3"])
 def test_a_students_own_numbers_are_rendered_as_any_table_is(cells):
     table = f"Your numbers:\n\n| in lakh | 1 | 2 |\n| --: | --: | --: |\n| `actual` | {cells} |"
-    assert prose.table_of_numbers(table) == prose.students_text(table)
+    assert prose.text_with_numbers(table) == prose.students_text(table)
 
 
 @pytest.mark.parametrize(
@@ -278,4 +278,4 @@ def test_a_students_own_numbers_are_rendered_as_any_table_is(cells):
     ],
 )
 def test_a_verdict_with_own_numbers_is_rendered_as_any_text_is(verdict):
-    assert prose.table_of_numbers(verdict) == prose.students_text(verdict)
+    assert prose.text_with_numbers(verdict) == prose.students_text(verdict)

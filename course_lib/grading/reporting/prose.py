@@ -76,7 +76,7 @@ def students_text(markdown: str) -> Markup:
     return _render(markdown, keep_html=False)
 
 
-def table_of_numbers(markdown: str) -> Markup:
+def text_with_numbers(markdown: str) -> Markup:
     """As `students_text`, but a text that differs only in its numbers is rendered once."""
     # In a formula, a number is typeset.
     numbers = [] if "$" in markdown else _NUMBER.findall(markdown)

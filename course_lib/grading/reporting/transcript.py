@@ -163,7 +163,7 @@ def output_piece(output: Json) -> Piece | None:
         if kind in data:
             return Piece("picture", _data_url(kind, _text(data[kind])))
     if MARKDOWN_OUTPUT.items() <= output.get("metadata", {}).items():
-        return Piece("html", prose.table_of_numbers(_cut(_text(data["text/plain"]))))
+        return Piece("html", prose.text_with_numbers(_cut(_text(data["text/plain"]))))
     # Never text/html: a student's markup and scripts stay out of the page.
     text = _text(output.get("text") or data.get("text/markdown") or data.get("text/plain", ""))
     if re.fullmatch(r"<IPython\.[\w.]+ object>", text):

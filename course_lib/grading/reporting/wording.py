@@ -64,7 +64,7 @@ def templates() -> jinja2.Environment:
         "listed": listed,
         "lateness": lateness,
         "lesson_name": lesson_name,
-        "markdown": prose.table_of_numbers,
+        "markdown": prose.text_with_numbers,
         "typed_markdown": prose.students_text,
         "percent": percent,
     }
