@@ -31,3 +31,12 @@ def test_an_error_is_raised_here_and_the_other_shares_are_finished(tmp_path, cap
         all_cores.on_all_cores(lambda file: file.touch(), files, 1)
     assert files[1].exists()
     assert capfd.readouterr().err == ""
+
+
+def test_a_task_beside_a_block_is_finished_with_it_and_its_error_is_raised(tmp_path):
+    with all_cores.meanwhile(lambda file: file.write_bytes(b"%d" % os.getpid()), tmp_path / "a"):
+        pass
+    assert int((tmp_path / "a").read_bytes()) != os.getpid()
+    beside = all_cores.meanwhile(lambda file: file.touch(), tmp_path / "no such folder/a")
+    with pytest.raises(FileNotFoundError), beside:
+        pass

@@ -6,7 +6,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,18 +20,34 @@ def on_all_cores(write: Callable[[Item], object], items: Sequence[Item], least_e
     again here, so an error is raised as it would be without forks.
     """
     processes = min(_cores(), len(items) // least_each)
-    left = [items]
     if processes > 1:
-        context = multiprocessing.get_context("fork")
-        shares = [items[first::processes] for first in range(processes)]
-        forks = [context.Process(target=_work, args=(write, own), daemon=True) for own in shares]
-        for fork in forks:
-            fork.start()
+        with _in_forks(write, [items[first::processes] for first in range(processes)]):
+            return
+    for item in items:
+        write(item)
+
+
+def meanwhile(write: Callable[[Item], object], item: Item) -> AbstractContextManager[None]:
+    """As `on_all_cores`, for one long task beside the work in a `with` block."""
+    if _cores() > 1:
+        return _in_forks(write, [[item]])
+    write(item)
+    return nullcontext()
+
+
+@contextmanager
+def _in_forks(write: Callable[[Item], object], shares: list[Sequence[Item]]) -> Iterator[None]:
+    context = multiprocessing.get_context("fork")
+    forks = [context.Process(target=_work, args=(write, own), daemon=True) for own in shares]
+    for fork in forks:
+        fork.start()
+    try:
+        yield
+    finally:
         for fork in forks:
             fork.join()
-        left = [share for share, fork in zip(shares, forks, strict=True) if fork.exitcode]
-    for share in left:
-        for item in share:
+    for share, fork in zip(shares, forks, strict=True):
+        for item in share if fork.exitcode else ():
             write(item)
 
 

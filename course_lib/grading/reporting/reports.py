@@ -9,6 +9,7 @@ import shutil
 import zipfile
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +26,8 @@ from course_lib.grading.classroom.folder import (
     student_folders,
 )
 from course_lib.grading.classroom.results import ClassResults, StudentResult, load_results
-from course_lib.grading.classroom.roster import load_roster
-from course_lib.grading.reporting.all_cores import on_all_cores
+from course_lib.grading.classroom.roster import Roster, load_roster
+from course_lib.grading.reporting.all_cores import meanwhile, on_all_cores
 from course_lib.grading.reporting.class_report import class_page
 from course_lib.grading.reporting.origins import feedback_prefixes, own_origins
 from course_lib.grading.reporting.places import free_stem, grades_folder, link_to, page_name
@@ -63,23 +64,31 @@ def write_reports(
 
     grades = grades_folder(course)
     report, table = grades / f"{assignment}.html", grades / f"{assignment}.csv"
-    archive = grades / f"{assignment}_feedback.zip"
-    links = {student: link_to(page.path, course) for student, page in pages.items()}
-    notes = list(dict.fromkeys([*results.notes, *notes]))
-    write_text(report, class_page(results, released, links, notes))
-    _refresh_table(table, results)
     by_question = grades / f"{free_stem(f'{assignment}_questions', gradebook)}.csv"
-    write_text(by_question, questions_csv(results, released))
+    archive = grades / f"{assignment}_feedback.zip"
+    copies = _by_name_in_zip(pages, results, load_roster(course, gradebook, assignment))
+    with meanwhile(partial(_refresh_zip, archive), copies):
+        links = {student: link_to(page.path, course) for student, page in pages.items()}
+        notes = list(dict.fromkeys([*results.notes, *notes]))
+        write_text(report, class_page(results, released, links, notes))
+        _refresh_table(table, results)
+        write_text(by_question, questions_csv(results, released))
+        return [report, table, by_question, archive, *write_term(course, gradebook, results)]
 
-    roster = load_roster(course, gradebook, assignment)
-    origins, copies = own_origins(results, roster), {}
+
+def _by_name_in_zip(
+    pages: Mapping[str, FeedbackFile], results: ClassResults, roster: Roster
+) -> dict[str, FeedbackFile]:
+    origins, ending, copies = (
+        own_origins(results, roster),
+        f"{results.assignment}_feedback.html",
+        {},
+    )
     for student, page in pages.items():
         for prefix in feedback_prefixes(student, origins, roster):
-            name = f"{prefix}{assignment}_feedback.html"
             # A team's members can share one place in the LMS.
-            copies[f"{student}_{assignment}_feedback.html" if name in copies else name] = page
-    _refresh_zip(archive, copies)
-    return [report, table, by_question, archive, *write_term(course, gradebook, results)]
+            copies[f"{student}_{ending}" if prefix + ending in copies else prefix + ending] = page
+    return copies
 
 
 def _refresh_pages(
