@@ -1,6 +1,7 @@
 """The term's report in a class folder, as the folder changes under it."""
 
 import csv
+import hashlib
 import json
 import os
 import shutil
@@ -154,6 +155,23 @@ def test_the_marks_of_replaced_work_are_not_shown(term):
     (term.root / "submitted/ada/ps1/problems.ipynb").write_text(term.work(7), encoding="utf-8")
     term.also("ps2")
     assert term.marks() == GRADED | {"ada": ("stale", "", "")}
+
+
+def test_work_that_is_replaced_by_an_older_file_of_the_same_size_is_noticed(term):
+    file = term.root / "submitted/ada/ps1/problems.ipynb"
+    file.write_bytes(file.read_bytes().replace(b"total", b"tutal", 1))
+    os.utime(file, (1e9, 1e9))
+    term.also("ps2")
+    assert term.marks()["ada"] == ("stale", "", "")
+
+
+def test_the_report_reads_no_students_notebook_that_is_unchanged(term):
+    term.mark("bob", 5)
+    shutil.rmtree(term.root / ".term")
+    with patch("hashlib.file_digest", wraps=hashlib.file_digest) as read, term.gradebook() as book:
+        write_term(open_course(term.root), book)
+    assert term.marks()["bob"] == ("graded", "5", "")
+    assert not [call for call in read.call_args_list if str(call.args[0].name).endswith(".ipynb")]
 
 
 def test_assignments_are_in_the_order_in_which_their_work_came(term):

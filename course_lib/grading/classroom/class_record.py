@@ -23,9 +23,9 @@ from course_lib.grading.classroom.folder import step_folder
 from course_lib.grading.classroom.ledger import read_ledger
 from course_lib.grading.classroom.listing import digest_of, file_digests
 from course_lib.grading.classroom.mark_sheet import MarkSheet
-from course_lib.grading.classroom.result_table import StoredResult, read_results
+from course_lib.grading.classroom.result_table import read_results
 from course_lib.grading.classroom.roster import Match, load_roster, match
-from course_lib.grading.classroom.submitted import notice, read_submitted
+from course_lib.grading.classroom.submitted import SubmittedFolder, notice, read_submitted
 from course_lib.grading.lms.entries import Sender
 from course_lib.grading.rebuilding.assignment import Assignment, load_assignment
 from course_lib.grading.rebuilding.choosing import choose
@@ -50,8 +50,11 @@ class ClassRecord:
         self.results = read_results(gradebook, name)
         self.ledger = read_ledger(course, name)
         self.roster = load_roster(course, gradebook, name)
-        self.submitted = read_submitted(course, name)
+        self.submitted = self._read_submitted()
         self._matched: tuple[object, dict[Sender, Match]] | None = None
+
+    def _read_submitted(self) -> dict[str, SubmittedFolder]:
+        return read_submitted(self.course, self.name)
 
     def reread(self) -> None:
         """After marks or students were entered in the gradebook."""
@@ -182,26 +185,31 @@ class ClassRecord:
             result is not None
             and result.inputs == self.inputs(attempt)
             and (result.unreadable or self._has_rows(student))
-            and file_digests(self.graded_folder(student), result.notebooks) == result.notebooks
+            and self._holds(self.graded_folder(student), student)
         )
 
     def _has_rows(self, student: str) -> bool:
         rows = self.sheet.students.get(student)
         return rows is not None and rows.grades.keys() == self.sheet.cells.keys()
 
-    def _is_shown(self, student: str, result: StoredResult) -> bool:
-        return file_digests(self.shown_folder(student), result.notebooks) == result.notebooks
+    def _holds(self, folder: Path, student: str) -> bool:
+        """Whether the student's graded notebooks are in this folder, unchanged."""
+        notebooks = self.results[student].notebooks
+        return file_digests(folder, notebooks) == notebooks
+
+    def _is_shown(self, student: str) -> bool:
+        return self._holds(self.shown_folder(student), student)
 
     def is_entered(self, student: str) -> bool:
         """Whether the gradebook and `autograded/` still say what the student's result does."""
         result, rows = self.results[student], self.sheet.students.get(student)
         scores = {key: row.automatic for key, row in rows.grades.items()} if rows else {}
-        return result.unreadable or (scores == result.scores and self._is_shown(student, result))
+        return result.unreadable or (scores == result.scores and self._is_shown(student))
 
     def doubtful_marks(self, student: str) -> set[str]:
         """Cells with a manual mark where Formgrader shows another answer than was graded."""
         result, rows = self.results.get(student), self.sheet.students.get(student)
-        if not (result and rows and rows.marked_by_hand) or self._is_shown(student, result):
+        if not (result and rows and rows.marked_by_hand) or self._is_shown(student):
             return set()
         names = self.sheet.notebooks
         kept = read_notebooks(self.graded_folder(student), names)

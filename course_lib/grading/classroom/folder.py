@@ -82,7 +82,8 @@ def step_folder(course: CourseDirectory, step: str, assignment: str, student: st
 def student_folders(course: CourseDirectory, step: str, assignment: str) -> dict[str, str]:
     """Each student's folder, under whatever layout the course has configured."""
     before, _, after = str(step_folder(course, step, assignment, "\0")).partition("\0")
-    # With the last separator, only folders are found.
-    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
-    folders = (path.removesuffix(os.sep) for path in sorted(found))
+    ending, separator, rest = after.partition(os.sep)
+    # A glob for the whole path would look at each folder twice.
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(ending)}")  # noqa: PTH207
+    folders = filter(os.path.isdir, sorted(path + separator + rest for path in found))
     return {path.removeprefix(before).removesuffix(after): path for path in folders}

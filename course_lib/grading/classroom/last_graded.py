@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
@@ -9,13 +10,14 @@ from nbgrader.coursedir import CourseDirectory
 from course_lib.errors import InputError
 from course_lib.grading.classroom.attempts import KeptAttempt
 from course_lib.grading.classroom.class_record import ClassRecord
+from course_lib.grading.classroom.submitted import SubmittedFolder, read_submitted
 
 
 class LastGraded(ClassRecord):
     """Takes any marks for the work that counts, if they are out of the same points.
 
     Nothing may be uploaded from it. As its results are read, `out_of_date` collects the students
-    whom a `ClassRecord` would call stale.
+    whom a `ClassRecord` would call stale. To be quick, it compares files by size or time.
     """
 
     is_unmigrated = False
@@ -27,6 +29,19 @@ class LastGraded(ClassRecord):
         self._is_unsettled = bool(super().is_unmigrated or super().unread_source)
         self._points = {key: cell.max_score for key, cell in self.sheet.cells.items()}
         self.notice_submitted()
+
+    def _read_submitted(self) -> dict[str, SubmittedFolder]:
+        return read_submitted(self.course, self.name, trusted=self.ledger)
+
+    def _holds(self, folder: Path, student: str) -> bool:
+        kept = self.graded_folder(student)
+        try:
+            return all(
+                (folder / name).stat().st_size == (kept / name).stat().st_size
+                for name in self.results[student].notebooks
+            )
+        except OSError:
+            return False
 
     @cached_property
     def fault(self) -> str:

@@ -48,7 +48,7 @@ class Ledger:
         return self.step
 
     def folder_of(self, attempt: KeptAttempt) -> Path:
-        return self.folder / "attempts" / attempt.id
+        return self.folder.joinpath("attempts", attempt.id)
 
     def has_files(self, attempt: KeptAttempt) -> bool:
         folder = self.folder_of(attempt)

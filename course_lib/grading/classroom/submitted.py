@@ -1,7 +1,7 @@
 """nbgrader's `submitted/`: a copy of each attempt that counts, and a way to hand work in."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from course_lib.grading.classroom.attempts import KeptAttempt, StudentStanding
 from course_lib.grading.classroom.files import REPLACED, set_aside, write_text
 from course_lib.grading.classroom.folder import TIMESTAMP, step_folder, student_folders
 from course_lib.grading.classroom.ledger import Ledger, copy_files
-from course_lib.grading.classroom.listing import digest_of, file_digests, in_folder
+from course_lib.grading.classroom.listing import File, digest_of, file_digests, in_folder
 from course_lib.grading.lms.entries import Sender
 from course_lib.grading.lms.person import safe_id
 
@@ -39,32 +39,43 @@ class SubmittedFolder:
     attempt: str = ""
 
 
-def read_submitted(course: CourseDirectory, assignment: str) -> dict[str, SubmittedFolder]:
+def read_submitted(
+    course: CourseDirectory, assignment: str, trusted: Ledger | None = None
+) -> dict[str, SubmittedFolder]:
+    """With `trusted`, files that have the sizes and times of the copies that it keeps are not read.
+
+    That will do for an overview, and not for a grade.
+    """
     folders = student_folders(course, course.submitted_directory, assignment)
-    return {student: read_folder(student, Path(path)) for student, path in folders.items()}
+    return {student: read_folder(student, Path(path), trusted) for student, path in folders.items()}
 
 
-def read_folder(student: str, path: Path) -> SubmittedFolder:
+def read_folder(student: str, path: Path, trusted: Ledger | None = None) -> SubmittedFolder:
     found = sorted(in_folder(path), key=lambda file: file.modified)
-    names = [file.name for file in found if not file.fault]
-    folder = SubmittedFolder(
-        student,
-        path,
-        file_digests(path, (name for name in names if name != TIMESTAMP)),
-        utc="",
-        refused=tuple(f"refused {file.name}: {file.fault}" for file in found if file.fault),
-    )
-    if TIMESTAMP in names:
-        try:
-            folder.utc = str(parse_utc((path / TIMESTAMP).read_text(encoding="utf-8").strip()))
-        except (ValueError, OverflowError):
-            folder.notes = (f"{TIMESTAMP} holds no time, so lateness is unknown",)
+    refused = tuple(f"refused {file.name}: {file.fault}" for file in found if file.fault)
+    folder = SubmittedFolder(student, path, {}, utc="", refused=refused)
     with suppress(OSError, ValueError, TypeError):
         saved = file.read_bytes() if (file := path / _LABEL).is_file() else b""
         labelled_for, attempt, utc = json.loads(saved)
         if labelled_for == student:
             folder.label = (student, str(attempt), str(utc))
+    work = {file.name: file for file in found if not file.fault}
+    if work.pop(TIMESTAMP, None):
+        try:
+            folder.utc = str(parse_utc((path / TIMESTAMP).read_text(encoding="utf-8").strip()))
+        except (ValueError, OverflowError):
+            folder.notes = (f"{TIMESTAMP} holds no time, so lateness is unknown",)
+    copied = trusted.attempts.get(folder.label[1]) if trusted and folder.label else None
+    if trusted and copied and _look_alike(work.values(), in_folder(trusted.folder_of(copied))):
+        folder.files = copied.files
+    else:
+        folder.files = file_digests(path, work)
     return folder
+
+
+def _look_alike(one: Iterable[File], other: Iterable[File]) -> bool:
+    ours, theirs = ({(f.name, f.size, f.modified) for f in files} for files in (one, other))
+    return bool(ours) and ours == theirs
 
 
 def notice(

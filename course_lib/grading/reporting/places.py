@@ -21,7 +21,7 @@ def page_name(assignment: str, notebooks: Collection[str]) -> str:
 
 def link_to(page: Path, course: CourseDirectory) -> str:
     """As a URL from the class folder."""
-    return quote(Path(os.path.relpath(page, course.root)).as_posix())
+    return quote(os.path.relpath(page, course.root).replace(os.sep, "/"))
 
 
 def free_stem(
