@@ -12,6 +12,7 @@ from course_lib.grading.assign import assign
 from course_lib.grading.assigning.selecting import Wanted
 from course_lib.grading.classroom import comparison
 from course_lib.grading.classroom.folder import open_course, open_gradebook
+from course_lib.grading.keys.key import read_key
 from course_lib.grading.release import release
 from course_lib.grading.teach import teach
 from course_lib.materials import ROOT, SOLUTIONS
@@ -117,10 +118,10 @@ def test_a_canvas_group_is_one_upload_and_a_copy_of_it_is_another(root):
 
 
 def test_a_sealed_exam_flags_a_copy_and_holds_work_on_an_earlier_handout(tmp_path):
-    def sat(made, typed_id, answers_of):
+    def sat(typed_id, answers_of):
         notebook = nbformat.read(tmp_path / "exercises" / "midterm" / "midterm.ipynb", 4)
         cell(notebook, "student-id").source = f"student_id = {typed_id!r}"
-        for name, question in made.key.questions.items():
+        for name, question in read_key(tmp_path, "midterm").questions.items():
             typed = f"\n{question.variable} = {question.model_answer(answers_of)!r}"
             cell(notebook, f"{name}-answer").source += typed
         return json.dumps(notebook)
@@ -129,10 +130,10 @@ def test_a_sealed_exam_flags_a_copy_and_holds_work_on_an_earlier_handout(tmp_pat
     (tmp_path / "keys").mkdir(exist_ok=True)
     (tmp_path / "keys" / "secret.txt").write_text("the same numbers in every run", "utf-8")
     ids = ["exam-chargers", "exam-blood-bank", "houses-r-squared", "houses-mape", "exam-kiln"]
-    earlier = assign(tmp_path, "midterm", Wanted(ids[::-1], [], None, exam=True))
-    works = {"di": sat(earlier, "di", "di")}
-    made = assign(tmp_path, "midterm", Wanted(ids, [], None, exam=True), replace=True)
-    works |= {"ada": sat(made, "ada", "ada"), "bob": sat(made, "bob", "ada")}
+    assign(tmp_path, "midterm", Wanted(ids[::-1], [], None, exam=True))
+    works = {"di": sat("di", "di")}
+    assign(tmp_path, "midterm", Wanted(ids, [], None, exam=True), replace=True)
+    works |= {"ada": sat("ada", "ada"), "bob": sat("bob", "ada")}
     for student, work in works.items():
         (folder := tmp_path / "submitted" / student / "midterm").mkdir(parents=True)
         (folder / "midterm.ipynb").write_text(work, "utf-8")
