@@ -17,7 +17,7 @@ LESSONS = (
         (
             "Compute residuals, and say why exact matches and signed errors are poor scores",
             "Compute MAE, MSE and RMSE by hand, in NumPy and with scikit-learn",
-            "Read each of the three in its own unit",
+            "Read MAE, MSE and RMSE, each in its own unit",
         ),
     ),
     Lesson(

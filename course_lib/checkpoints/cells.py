@@ -158,7 +158,7 @@ def _given_lines(question: Question) -> list[str]:
     taken = [f"{names} = {values_call(question.id)}"] * bool(names)
     # Or else a formula would use the numbers of another question, without a word.
     blanks = " = ".join(
-        [*question.loose, "...  # to calculate here, put your numbers in its place"]
+        [*question.loose, "...  # to calculate here, replace this line with your numbers"]
     )
     return taken + [blanks] * bool(question.loose)
 

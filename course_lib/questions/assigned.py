@@ -107,7 +107,9 @@ class Assigned(Question):
         if not (loose := {name: given[name] for name in self.loose}):
             return text
         code = "\n".join(["```", *as_code(loose), "```"])
-        return paragraphs(text, "To calculate with the numbers, copy this into your answer:", code)
+        return paragraphs(
+            text, "To calculate below, put this in place of the line that sets them:", code
+        )
 
     def variables(self, student_id: str = "") -> dict[str, Any]:
         given = self.case(student_id).given

@@ -110,6 +110,13 @@ def test_a_drill_sets_the_whole_class_one_task(root):
     assert len(ours.variants) > 60
 
 
+def test_in_an_exam_a_claim_has_letters_and_still_takes_true_or_false(root):
+    ours, theirs = assigned(OFFERS["two-plumbers"], root, exam=True)
+    assert "True or false" in theirs.statement()
+    assert {ours.model_answer(each)["claim"] for each in STUDENTS} == {"a", "b"}
+    assert ours.judge(ours.model_answer("ada") | {"claim": False}, "ada").correct
+
+
 def test_an_exam_shows_numbers_without_putting_them_in_variables(root):
     _, theirs = assigned(OFFERS["houses-mae"], root, exam=True)
     assert theirs.variables("ada") == {} and "actual = np.array([" in theirs.own_numbers("ada")

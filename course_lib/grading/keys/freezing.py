@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,7 +65,7 @@ def frozen(
         if offer.file and isinstance(problems[0].answer, Work) and not exam:
             raise InputError("the judge of a Work is code, so it can be only in a sealed exam")
         if exam:
-            problems = [replace(each, answer=with_letters(each.answer)) for each in problems]
+            problems = list(map(with_letters, problems))
         first = problems[0]
         shown = _shown(offer, first)
         given = first.case().given

@@ -1,24 +1,34 @@
 """The half of a kind of answer that a sealed exam may hold."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from inspect import cleandoc
 
 from course_lib.errors import InputError
 from course_lib.questions import kinds
 from course_lib.questions.kinds import Kind
 from course_lib.questions.kinds.choices import Option
 from course_lib.questions.kinds.parts import Truth
+from course_lib.questions.question import Question
 from course_lib.reading.answers import plain
+from course_lib.text.markup import paragraphs
 
 
-def with_letters(kind: Kind) -> Kind:
+def with_letters(question: Question) -> Question:
     """A word from a list, or True, is the same for a neighbour, and its letter is not."""
+    task = kinds.TrueFalse.TASK * isinstance(question.answer, kinds.TrueFalse)
+    prompt = paragraphs(cleandoc(question.prompt), task)
+    return replace(question, prompt=prompt, answer=_lettered(question.answer))
+
+
+def _lettered(kind: Kind) -> Kind:
     if isinstance(kind, kinds.Gap) and kind.offer:
         return kinds.Choice(*kind.offered)
     if isinstance(kind, Truth):
         right = kinds.Right(str(kind.true), f"It is {str(kind.true).lower()}.")
         return kinds.Choice(right, kinds.Wrong(str(not kind.true), kind.if_wrong))
     if isinstance(kind, kinds.Parts) and not isinstance(kind, kinds.Matching):
-        return kinds.Parts({label: with_letters(part) for label, part in kind.parts.items()})
+        return kinds.Parts({label: _lettered(part) for label, part in kind.parts.items()})
     return kind
 
 

@@ -110,12 +110,14 @@ class Truth(Kind):
 class TrueFalse(Parts):
     """A claim and the reason. Offer reasons for both sides, or they give the claim away."""
 
+    TASK = "True or false, and for which reason?"
+
     def __init__(self, true: bool, *reasons: Option, if_wrong: str) -> None:
         super().__init__({"claim": Truth(true, if_wrong), "reason": Choice(*reasons)})
 
     def options_text(self, case: Case) -> str:
         _, (_, reasons, own) = self.each(case)
-        return f"True or false, and for which reason?\n\n{reasons.options_text(own)}"
+        return f"{self.TASK}\n\n{reasons.options_text(own)}"
 
 
 class Pair(NamedTuple):
