@@ -180,7 +180,7 @@ def test_assignments_are_in_the_order_in_which_their_work_came(term):
         columns = rows_in(term.root / "grades/term.csv")["ada"]
         return [column.split()[0] for column in columns if column.endswith(" status")]
 
-    os.utime(term.root / "submitted/ada/ps2/problems.ipynb", (1e9, 1e9))
+    # Both came today, and ps2 was the first.
     assert order() == ["ps2", "ps1"]
     with term.gradebook() as gradebook:
         gradebook.update_or_create_assignment("ps1", duedate=datetime(2000, 1, 1))

@@ -93,7 +93,7 @@ def term_of(
 ) -> Term:
     """`now` is in UTC, with no zone attached."""
     assignments = [each for each in summaries if each.work or each.unowned]
-    assignments.sort(key=lambda each: (each.day, _natural(each.name)))
+    assignments.sort(key=lambda each: (each.when, _natural(each.name)))
     handed = {student: work for each in assignments for student, work in each.work.items()}
     students = []
     for student in (roster.people.keys() | handed.keys()) - set(excluded):

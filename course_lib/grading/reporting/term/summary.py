@@ -44,8 +44,8 @@ class AssignmentSummary(NamedTuple):
     max_score: float = 0
     # By student, without those who handed in nothing.
     work: Mapping[str, WorkSummary] = {}
-    # The due date, or else the day on which most of the work came.
-    day: str = ""
+    # The due date, or else the time by which half of the work had come.
+    when: str = ""
     due: str = ""
     # Each student's own due date, if they have an extension.
     extended: Mapping[str, str] = {}
@@ -64,7 +64,7 @@ def summarise(record: LastGraded) -> AssignmentSummary:
         record.name,
         results.max_score,
         {student.student_id: _work(record, student, waiting) for student in handed},
-        day=_day(record, handed),
+        when=_when(record, handed),
         due=sheet.due.isoformat() if sheet.due else "",
         extended={
             student: (sheet.due + rows.extension).isoformat()
@@ -113,11 +113,11 @@ def _work(
     )
 
 
-def _day(record: LastGraded, handed: Sequence[StudentResult]) -> str:
+def _when(record: LastGraded, handed: Sequence[StudentResult]) -> str:
     if record.sheet.due:
-        return record.sheet.due.date().isoformat()
-    days = [student.timestamp.date() for student in handed if student.timestamp]
+        return record.sheet.due.isoformat()
+    times = [student.timestamp for student in handed if student.timestamp]
     # Canvas and Moodle give no times. A file keeps the time at which it was first collected.
     files = (each.path / name for each in record.submitted.values() for name in each.files)
-    days = days or [datetime.fromtimestamp(file.stat().st_mtime, UTC).date() for file in files]
-    return statistics.median_low(days).isoformat() if days else ""
+    times = times or [datetime.fromtimestamp(file.stat().st_mtime, UTC) for file in files]
+    return statistics.median_low(times).replace(tzinfo=None).isoformat() if times else ""
