@@ -358,7 +358,9 @@ def test_an_extension_may_be_given_before_or_after_the_work_arrives(term):
 def test_a_student_whom_nbgraders_settings_exclude_is_left_alone(term):
     term.quick(term.zip("1.zip", {"ada.ipynb": term.work(), "bob.ipynb": term.work()}))
     configure(term, "c.CourseDirectory.student_id_exclude = 'bob'")
-    assert term.quick("--force").complete
+    assert (summary := term.quick("--force")).complete
+    assert [student.student_id for student in summary.results.students] == ["ada", "cy"]
+    assert "Left out bob, as student_id_exclude asks." in str(summary)
     assert term.scores() == {"ada": 4}
     assert term.autograded("bob").is_file()
 

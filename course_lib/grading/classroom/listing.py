@@ -6,7 +6,6 @@ import os
 import stat
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -48,7 +47,7 @@ def on_disk(path: Path | str, name: str) -> File:
     # A link could lead to the solutions, and a pipe would never end.
     is_file = stat.S_ISREG(status.st_mode)
     fault = size_fault(status.st_size) if is_file else "it is a link, or not an ordinary file"
-    return File(name, status.st_size, (status.st_mtime,), partial(open, path, "rb"), fault)
+    return File(name, status.st_size, (status.st_mtime,), lambda: Path(path).open("rb"), fault)
 
 
 def size_fault(size: int) -> str:

@@ -117,7 +117,7 @@ class HeldWork:
 class ClassResults:
     assignment: str
     max_score: float
-    # By student id, with everyone on the roster.
+    # By student id, with everyone on the roster whom nbgrader's settings do not exclude.
     students: tuple[StudentResult, ...]
     held: tuple[HeldWork, ...] = ()
     # What was said of the last download, such as the files that were left out.
@@ -135,7 +135,8 @@ def results_of(record: ClassRecord, *, remember: bool = False) -> ClassResults:
     """With the flags that compare students. `remember` saves those for the next call."""
     reader = _Reader(record)
     results = reader.results()
-    names = {each.student_id: each.name for each in results.students}
+    names = {student: student for student in record.roster.people}
+    names |= {each.student_id: each.name for each in results.students}
     flags, notes = compared(record, reader.graded_teams(results), names, remember)
     students = (
         replace(each, flags=(*each.flags, *flags[each.student_id]))
@@ -173,10 +174,12 @@ class _Reader:
         record = self.record
         everyone = record.roster.people.keys() | self.standings.keys()
         left_out = [explain(attempt.sender, match) for attempt, match in self.test_accounts]
+        if excluded := sorted(everyone & record.excluded):
+            left_out.append(f"Left out {listed(excluded)}, as student_id_exclude asks.")
         return ClassResults(
             record.name,
             record.sheet.max_score,
-            tuple(map(self.result, sorted(everyone))),
+            tuple(map(self.result, sorted(everyone - record.excluded))),
             tuple(self.held_work(attempt, match) for attempt, match in self.unowned),
             tuple(dict.fromkeys([*record.ledger.notes, *left_out, *self.notes_on_feedback()])),
         )
@@ -201,8 +204,6 @@ class _Reader:
     def result(self, student: str) -> StudentResult:
         standing = self.standings.get(student)
         result = self._unscored(student, standing)
-        if student in self.record.excluded:
-            return replace(result, reason="excluded by student_id_exclude in nbgrader's settings")
         question, remedies = self._question(student, standing)
         if question:
             steps = " ".join(f"{each.condition}, run “{each.command}”." for each in remedies)
