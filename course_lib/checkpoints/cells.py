@@ -56,7 +56,8 @@ options depend on your id, so check it now, and do not change it later.**
 2. Choose *Run → Run All Cells*, so that every question is shown.
 3. For each question, replace `...` with your answer. Run that cell, and then the check below it.
 4. Put a letter or a word in quotes: `"b"`. Write a number without quotes, with at least three \
-significant digits: `4.67`. You can also type the calculation: `14 / 3`.
+significant digits: `4.67`. You can also type the calculation: `14 / 3`. To answer in your own \
+words, double-click YOUR ANSWER HERE.
 5. Before you hand in, choose *Kernel → Restart Kernel and Run All Cells*, read the result in the \
 last cell, and save."""
 # The model answers are those for this id.
@@ -112,8 +113,6 @@ def question_cells(question: Question, place: int) -> Iterator[NotebookNode]:
     if question.picture:
         parts.append(f"![{question.picture.alt}](attachment:{question.id}.png)")
     parts.append(question.shared_options())
-    if isinstance(question.answer, Written):
-        parts.append("*A person marks this answer. Double-click the next cell to write in it.*")
     text = _cell(new_markdown_cell, paragraphs(*parts), text_cell_id(question.id), derived="text")
     if question.picture:
         text.attachments = {f"{question.id}.png": {"image/png": question.picture.png_base64()}}
