@@ -32,12 +32,12 @@ from timing import duration
 from course_lib import materials
 from course_lib.checkpoints.checks import Checkpoint
 from course_lib.checkpoints.outputs import CellOutput
-from course_lib.grading import assign, batch, one_student
+from course_lib.grading import batch, one_student
 from course_lib.grading.keys.key import key_of, questions_with
 from course_lib.grading.request import Request
 from course_lib.grading.running.absences import Absences
 from course_lib.grading.running.run import RunReport
-from course_lib.grading.teach import Taught, teach
+from course_lib.grading.teach import teach
 from course_lib.questions.question import Question
 from course_lib.syllabus import CHECKPOINTS
 from tests import answers
@@ -144,10 +144,8 @@ def _write_source(root: Path, number: int) -> None:
     if number % 2:
         shutil.copytree(materials.SOLUTIONS / SOURCES[number // 2 % len(SOURCES)], folder)
     else:
-        lessons = [number // 2 % 5 + 1, (number // 2 + 1) % 5 + 1]
-        # All are handed out together afterwards.
-        with patch.object(assign, "teach", lambda _: Taught([], [], "")):
-            assign.assign(root, week(number), assign.Wanted([], lessons, DRAWN, exam=False))
+        lessons = f"{number // 2 % 5 + 1},{(number // 2 + 1) % 5 + 1}"
+        timed(root, "assign", week(number), "--lesson", lessons, "--count", DRAWN)
     (file,) = folder.glob("*.ipynb")
     notebook = nbformat.read(file, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if not _is_written(cell)]
