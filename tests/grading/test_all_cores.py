@@ -34,9 +34,9 @@ def test_an_error_is_raised_here_and_the_other_shares_are_finished(tmp_path, cap
 
 
 def test_a_task_beside_a_block_is_finished_with_it_and_its_error_is_raised(tmp_path):
-    with all_cores.meanwhile(lambda file: file.write_bytes(b"%d" % os.getpid()), tmp_path / "a"):
+    with all_cores.meanwhile(lambda: (tmp_path / "a").write_bytes(b"%d" % os.getpid())):
         pass
     assert int((tmp_path / "a").read_bytes()) != os.getpid()
-    beside = all_cores.meanwhile(lambda file: file.touch(), tmp_path / "no such folder/a")
+    beside = all_cores.meanwhile((tmp_path / "no such folder/a").touch)
     with pytest.raises(FileNotFoundError), beside:
         pass

@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import operator
 import os
 import signal
 import sys
@@ -27,11 +28,11 @@ def on_all_cores(write: Callable[[Item], object], items: Sequence[Item], least_e
         write(item)
 
 
-def meanwhile(write: Callable[[Item], object], item: Item) -> AbstractContextManager[None]:
-    """As `on_all_cores`, for one long task beside the work in a `with` block."""
+def meanwhile(write: Callable[[], object]) -> AbstractContextManager[None]:
+    """As `on_all_cores`, for one task beside the work in a `with` block."""
     if _cores() > 1:
-        return _in_forks(write, [[item]])
-    write(item)
+        return _in_forks(operator.call, [[write]])
+    write()
     return nullcontext()
 
 

@@ -9,7 +9,6 @@ import shutil
 import zipfile
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -66,13 +65,17 @@ def write_reports(
     report, table = grades / f"{assignment}.html", grades / f"{assignment}.csv"
     by_question = grades / f"{free_stem(f'{assignment}_questions', gradebook)}.csv"
     archive = grades / f"{assignment}_feedback.zip"
-    copies = _by_name_in_zip(pages, results, load_roster(course, gradebook, assignment))
-    with meanwhile(partial(_refresh_zip, archive), copies):
+    roster = load_roster(course, gradebook, assignment)
+
+    def write_own_files() -> None:
         links = {student: link_to(page.path, course) for student, page in pages.items()}
-        notes = list(dict.fromkeys([*results.notes, *notes]))
-        write_text(report, class_page(results, released, links, notes))
+        all_notes = list(dict.fromkeys([*results.notes, *notes]))
+        write_text(report, class_page(results, released, links, all_notes))
         _refresh_table(table, results)
         write_text(by_question, questions_csv(results, released))
+        _refresh_zip(archive, _by_name_in_zip(pages, results, roster))
+
+    with meanwhile(write_own_files):
         return [report, table, by_question, archive, *write_term(course, gradebook, results)]
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -75,7 +76,7 @@ def transcript(notebook: NotebookResult, released: Released) -> list[Block]:
     secrets = hidden_lines(cells, released)
     blocks: list[Block] = []
     room = MAX_PAGE
-    for cell in _worth_showing(cells):
+    for cell in (each for each in cells if _is_worth_showing(_text(each["source"]))):
         name = _tags(cell).get("grade_id", "")
         result = results.get(name)
         try:
@@ -106,16 +107,12 @@ def hidden_lines(cells: list[Json], released: Released) -> set[str]:
     }
 
 
-def _worth_showing(cells: list[Json]) -> list[Json]:
+@lru_cache(maxsize=512)
+def _is_worth_showing(source: str) -> bool:
     """A checkpoint ends by adding up its checks, and the page opens with the sum that counts. An
-    assigned one also has a cell of packed questions, which nobody can read."""
-    ending = (SUMMARY_HEADING, SUMMARY)
-    sources = [_text(cell["source"]) for cell in cells]
-    return [
-        cell
-        for cell, source in zip(cells, sources, strict=True)
-        if source not in ending and not packed_in([source])
-    ]
+    assigned one also has a cell of packed questions, which nobody can read, and is slow to search.
+    """
+    return source not in (SUMMARY_HEADING, SUMMARY) and not packed_in([source])
 
 
 def _pieces(cell: Json, released: Released, secrets: set[str]) -> Iterator[Piece]:
