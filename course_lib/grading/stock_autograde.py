@@ -4,6 +4,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.converters import Autograde
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_locked
 
@@ -16,7 +17,7 @@ class JudgeWithKey(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         locked = (cell.source for cell in nb.cells if is_locked(cell))
-        if key := key_of(Path(self.config.CourseDirectory.root), locked):
+        if key := key_of(Path(CourseDirectory(config=self.config).root), locked):
             key.check_is_current()
             show_judgements(nb, mark(nb, questions_with(key)))
         return nb, resources
