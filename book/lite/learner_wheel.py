@@ -27,6 +27,7 @@ _LEFT_OUT = (
     *("copies.py", "first_release.json", "handout_format.py", "workspace.py"),
     *("lab.py", "lab_settings", "progress/contents.py", "checkpoints/cells.py"),
     *("evaluation/file_report.py", "reading/prediction_file.py", "reading/sheets.py"),
+    "reading/workbook_file.py",
 )
 
 
