@@ -1,6 +1,6 @@
 """Time `course mark` in a class with a term's work: writing the sheets, and reading them back.
 
-    PYTHONPATH=. python benchmarks/marking.py FOLDER --students 150 600
+    python run.py benchmarks/marking.py FOLDER --students 150 600
 
 The classes are kept in FOLDER, where benchmarks/term.py can use them too.
 """

@@ -1,6 +1,6 @@
 """The term's report for a class with 12 assignments, alone and as part of `course grade`.
 
-    PYTHONPATH=. python benchmarks/term.py FOLDER --students 150 600
+    python run.py benchmarks/term.py FOLDER --students 150 600
 
 The classes are kept in FOLDER, where benchmarks/marking.py can use them too.
 """

@@ -68,7 +68,7 @@ def stopped(error: CellError, advice: str = "") -> Verdict:
 
 
 @dataclass
-class _Run:
+class _CellRun:
     info: Any
     deleted_cells: list[str]
     error: CellError | None = None
@@ -86,7 +86,7 @@ class CellHistory:
 
     def __init__(self, shell: Any) -> None:
         self._shell = shell
-        self._runs: list[_Run] = []
+        self._runs: list[_CellRun] = []
         self._listeners: list[Callable[[], None]] = []
         if shell is not None:
             shell.events.register("pre_run_cell", self._begin)
@@ -123,7 +123,7 @@ class CellHistory:
         """The same as `origin(variable).error`, but it reads no code if no cell has failed."""
         return self.origin(variable).error if any(run.error for run in self._runs) else None
 
-    def _last_line_setting(self, variable: str, run: _Run) -> float | None:
+    def _last_line_setting(self, variable: str, run: _CellRun) -> float | None:
         source = run.info.raw_cell or ""
         if variable not in source:
             return None
@@ -148,7 +148,7 @@ class CellHistory:
         return float("inf") if looks_set else None
 
     def _begin(self, info: Any) -> None:
-        self._runs.append(_Run(info, self._request("metadata").get("deletedCells", [])))
+        self._runs.append(_CellRun(info, self._request("metadata").get("deletedCells", [])))
 
     def _request(self, part: str) -> dict[str, Any]:
         """What the editor sent beside the running cell's code."""

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 import re
 import shutil
 import subprocess
@@ -135,6 +136,12 @@ def test_the_questions_that_can_be_copied_are_named(root, say):
     write_questions(root, re.sub("answer=.*", drawn_in_vain, BUS))
     printed = say("assign resit bus SECRET-choice SECRET-typed SECRET-metric SECRET-written --exam")
     assert "usually right: 1, 3." in printed and "look them up" not in printed
+
+
+def test_a_key_reaches_a_worker_that_is_not_forked(prototype):
+    key = read_key(prototype, "final")
+    assert key.questions["question-11"].judge({"size": 271828}).correct
+    assert pickle.loads(pickle.dumps(key)).questions["question-11"].judge({"size": 271828}).correct
 
 
 def test_stock_nbgrader_gives_a_sealed_exam_the_same_marks(root):

@@ -16,6 +16,7 @@ from course_lib.errors import InputError
 from course_lib.grading.assigning.catalogue import Catalogue
 from course_lib.grading.keys import freezing
 from course_lib.grading.keys.offers import course_offers
+from course_lib.materials import ROOT
 from course_lib.questions.assigned import Assigned
 from course_lib.questions.kinds import Work
 from course_lib.questions.question import Picture, as_code
@@ -305,6 +306,16 @@ def test_in_an_exam_a_formula_never_uses_the_numbers_of_another_question(root):
     earlier = {"np": np, "actual": np.array([1, 2]), "predicted": np.array([2, 4])}
     with pytest.raises(TypeError):
         exec(f"{blank}answer_7 = np.mean(abs(actual - predicted))", earlier)
+
+
+def test_the_questions_in_the_reference_page_are_sound(root):
+    page = (ROOT / "docs/assignments.md").read_text(encoding="utf-8")
+    write_questions(root, re.search(r"(?s)```python\n(.*?)```", page)[1])
+    catalogue = Catalogue(root)
+    assert catalogue.sound()[1] == [] and len(catalogue.own.offers) == 2
+    ours, _ = assigned(catalogue.find("two-shops"), root, exam=True)
+    slip = sum(ours.case("ada").given.values()) / 2
+    assert ours.judge(slip, "ada").mistakes == ("averaged two RMSEs",)
 
 
 def test_a_file_may_use_a_helper_and_data_beside_it(root):
