@@ -7,6 +7,7 @@ from course_lib.checking.verdict import Outcome, Verdict
 from course_lib.questions.question import Question
 from course_lib.syllabus import LESSONS
 from course_lib.text.lists import listed
+from course_lib.text.markup import paragraphs
 
 
 class Standing(NamedTuple):
@@ -37,14 +38,14 @@ def marks_by_lesson(standings: Sequence[Standing]) -> str:
         *_missing(standings),
         "\n".join(rows),
     ]
-    return "\n\n".join(filter(None, parts))
+    return paragraphs(*parts)
 
 
 def answers_in(standings: Sequence[Standing]) -> str:
     """Markdown, for an exam: how many answers are recorded, and which are not."""
     count = sum(each.verdict.outcome is Outcome.RECORDED for each in standings)
     parts = [f"**{count} of {len(standings)}** answers are in.", *_missing(standings)]
-    return "\n\n".join(filter(None, parts))
+    return paragraphs(*parts)
 
 
 def _marks(standings: Sequence[Standing]) -> tuple[int, int]:

@@ -37,6 +37,7 @@ from course_lib.grading.running.limits import Limits
 from course_lib.grading.running.trial import trial_kernels
 from course_lib.handout_format import GUIDE
 from course_lib.text.lists import listed
+from course_lib.text.markup import paragraphs
 from course_lib.text.numbers import count
 
 # By whether it is a checkpoint, and whether it is an exam.
@@ -115,7 +116,7 @@ def summary(folder: Path, taught: Taught) -> str:
         lines += [f"  {handout.assignment + '.zip':{width}}  {first}"]
         lines += [f"      {line}" for line in rest]
     notes = [_correction(folder, each) for each in taught.corrections] + [taught.roster_note]
-    return "\n\n".join(filter(None, ["\n".join(lines), "\n".join(filter(None, notes)), _ADVICE]))
+    return paragraphs("\n".join(lines), "\n".join(filter(None, notes)), _ADVICE)
 
 
 def _option_file(course: CourseDirectory, option: str) -> Path:

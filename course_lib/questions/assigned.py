@@ -159,10 +159,10 @@ class Assigned(Question):
         return self._read[place]
 
     def _case(self, variant: Question, orderer: str) -> Case:
-        return Question.case(variant)._replace(key=f"{self.salt}/{orderer}", by_text=True)
+        return variant.case()._replace(key=f"{self.salt}/{orderer}", by_text=True)
 
     def _numbers_of(self, variant: Question) -> str:
-        given = Question.case(variant).given
+        given = variant.case().given
         return variant.described({name: given[name] for name in self.shown})
 
     def _answer_to(self, variant: Question) -> Any:

@@ -5,10 +5,11 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import get_args
 
 from course_lib.grading.assigning.catalogue import Catalogue
 from course_lib.grading.keys.freezing import try_out
-from course_lib.grading.keys.offers import Offer
+from course_lib.grading.keys.offers import Offer, Shelf
 from course_lib.grading.keys.vetting import with_plain_numbers
 from course_lib.questions import kinds
 from course_lib.syllabus import LESSONS
@@ -27,7 +28,7 @@ _ASKS = {
     kinds.Work: "open work",
     kinds.Written: "written",
 }
-_SHELVES = ("own", "drill", "checkpoint", "lesson")
+_SHELVES = get_args(Shelf)
 
 
 def listing(catalogue: Catalogue, offers: Sequence[Offer]) -> str:

@@ -68,11 +68,12 @@ def set_mode(course: CourseDirectory, name: str, exam: bool) -> None:
         notebook = read_source(path)
         if is_shipped and not any(set_up_in(cell.source) for cell in notebook.cells):
             raise InputError(f"{path} has lost its `checkpoint = Checkpoint(...)` line.")
-        if is_exam(notebook) != exam and packed_in(cell.source for cell in notebook.cells):
+        if is_exam(notebook) == exam:
+            continue
+        if packed_in(cell.source for cell in notebook.cells):
             made_as = "homework" if exam else "a sealed exam"
             raise InputError(f"`course assign` made {name} as {made_as}. Use it to make another.")
-        if is_exam(notebook) != exam:
-            write_text(path, _in_mode(notebook, exam))
+        write_text(path, _in_mode(notebook, exam))
 
 
 def _in_mode(notebook: NotebookNode, exam: bool) -> str:

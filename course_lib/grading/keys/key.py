@@ -11,6 +11,7 @@ from typing import Any
 
 from course_lib.checkpoints.notebook_format import packed_in, set_up_in, with_bank
 from course_lib.checkpoints.packed import edition_of
+from course_lib.drafts import replacing
 from course_lib.errors import InputError
 from course_lib.grading.keys.freezing import Frozen, frozen
 from course_lib.grading.keys.own_questions import OwnQuestions, files_digest
@@ -169,6 +170,6 @@ def class_secret(root: Path) -> str:
     """Makes one class's numbers differ from another's, and the same command draw the same."""
     path = root / FOLDER / "secret.txt"
     if not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(f"{secrets.token_hex(16)}\n", encoding="utf-8")
+        with replacing(path) as draft:
+            draft.write_text(f"{secrets.token_hex(16)}\n", encoding="utf-8")
     return hashlib.sha256(path.read_bytes().strip()).hexdigest()

@@ -11,6 +11,7 @@ from course_lib.grading.classroom.answers import Cell, labels_of, text_of
 from course_lib.grading.classroom.listing import MB
 from course_lib.grading.reporting.transcript import output_piece
 from course_lib.reading.spreadsheets import decode
+from course_lib.text.markup import paragraphs
 
 ExcerptKind = Literal["markdown", "code", "output", "error", "picture", "notice"]
 
@@ -102,7 +103,7 @@ def as_text(excerpts: Iterable[Excerpt]) -> str:
         forms.get(kind, "{0}").format(content, content.rstrip().rpartition("\n")[2])
         for kind, content in excerpts
     )
-    return "\n\n".join(filter(None, texts))
+    return paragraphs(*texts)
 
 
 def place_of(name: str, cells: list[Cell]) -> int | None:
